@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+import { existsSync } from "node:fs";
+
+const workspace = new URL("./workspace.js", import.meta.url);
+const main = new URL("../apps/doctor/dist/main.js", import.meta.url);
+
+// Only a checkout has the workspace script. An install from git ships the built app alone.
+if (existsSync(workspace)) (await import(workspace)).setUp();
+
+if (existsSync(main)) {
+  await import(main);
+} else {
+  console.error("gate-doctor was installed without being built. Install it again without --ignore-scripts.");
+  process.exitCode = 1;
+}

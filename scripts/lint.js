@@ -1,0 +1,8 @@
+import { pythonTool } from "./cache.js";
+import { pnpm, run } from "./workspace.js";
+
+pnpm(["exec", "biome", "ci", "--error-on-warnings"]);
+pnpm(["exec", "turbo", "run", "types", "--output-logs=errors-only", "--concurrency=100%"]);
+run(pythonTool("ruff"), ["check"]);
+run(pythonTool("ruff"), ["format", "--check"]);
+run(pythonTool("mypy"), ["--strict", "--cache-dir=.cache/mypy", "packages/adapter-hermes/shim"]);

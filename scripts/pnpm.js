@@ -1,0 +1,4 @@
+// The pinned pnpm, for machines that have only npm: `npm run pnpm -- add zod --filter @gate/core`.
+import { pnpm } from "./workspace.js";
+
+pnpm(process.argv.slice(2));

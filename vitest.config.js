@@ -1,0 +1,9 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{packages,apps}/*/{src,test}/**/*.test.ts"],
+    exclude: ["**/node_modules/**", "**/*.host.test.ts"],
+    testTimeout: 120_000,
+  },
+});
