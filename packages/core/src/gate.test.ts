@@ -1,0 +1,200 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { HOUR, MINUTE } from "./duration.js";
+import { createGate } from "./gate.js";
+import { ATTENDED, UNATTENDED } from "./situation.js";
+import { createMemoryStore } from "./store.js";
+
+let calls = 0;
+const request = (count, more = {}) => ({
+  session: "s",
+  id: `${++calls}`,
+  route: "task",
+  count,
+  children: [{ goal: "Audit" }],
+  ...more,
+});
+
+function setUp(policy = {}, store = createMemoryStore()) {
+  const clock = { time: 10 * HOUR };
+  const gate = createGate({ policy, store, now: () => clock.time });
+  return { gate, clock, store, ask: (count, more) => gate.decide(request(count, more), ATTENDED) };
+}
+
+test("without `ask` nobody is there, and the refusal holds no way to lift it", async () => {
+  expect(await createGate().authorize(request(1))).toEqual({
+    kind: "block",
+    reason: "unattended",
+    message:
+      "Delegation refused by gate: nobody is there to approve it. Do not retry, and do not start agents another way. Do the task yourself.",
+  });
+});
+
+test.each([
+  ["once", "allow", "ask", "ask"],
+  ["session", "allow", "allow", "ask"],
+  ["always", "allow", "allow", "allow"],
+  ["deny", "block", "ask", "ask"],
+  ["yes please", "block", "ask", "ask"],
+  [undefined, "block", "ask", "ask"],
+])("the answer %s", async (answer, now, next, elsewhere) => {
+  const gate = createGate({ ask: () => answer });
+  expect((await gate.authorize(request(1))).kind).toBe(now);
+  expect(gate.decide(request(1)).kind).toBe(next);
+  expect(gate.decide(request(1, { session: "other" })).kind).toBe(elsewhere);
+});
+
+test("a prompt that throws blocks, and holds nothing", async () => {
+  const gate = createGate({ ask: () => Promise.reject(new Error("no screen")) });
+  expect(await gate.authorize(request(3))).toMatchObject({
+    reason: "failure",
+    message: expect.stringContaining("no screen"),
+  });
+  expect(gate.standing("s").counted.ceiling).toBe(0);
+});
+
+test("a pending ask holds its children until it is refused or expires, and a late yes still counts", () => {
+  const { gate, clock, ask } = setUp();
+  const [refused, late] = [ask(3), ask(4)];
+  expect(late.preview).toContain("7 of 20 this hour");
+  gate.answer(refused, "deny");
+  expect(gate.standing("s").counted.ceiling).toBe(4);
+  clock.time += 11 * MINUTE;
+  expect(gate.standing("s").counted.ceiling).toBe(0);
+  gate.answer(late, "once");
+  expect(gate.standing("s").counted.ceiling).toBe(4);
+});
+
+test("parallel asks can be put as one question", () => {
+  const { gate, ask } = setUp({ allowance: 1 });
+  ask(1);
+  expect(gate.previewTogether([ask(1).request, ask(1).request])).toBe(
+    "Start 2 subagents? That makes 3 of 20 this hour.\n1. Audit\n2. Audit",
+  );
+});
+
+test("a call that is decided again is counted once, and being asked is no yes", () => {
+  const { gate } = setUp();
+  const call = request(2);
+  gate.decide(call, ATTENDED);
+  const question = gate.decide(call, ATTENDED);
+  expect(question.preview).toContain("2 of 20");
+  gate.answer(question, "once");
+  expect(gate.decide(call, ATTENDED)).toEqual({ kind: "allow", reason: "repeat" });
+  expect(gate.standing("s").counted.ceiling).toBe(2);
+});
+
+test("a repeated id cannot carry a yes over to more children", () => {
+  const { gate, ask } = setUp();
+  gate.answer(ask(1, { id: "same" }), "once");
+  expect(ask(9, { id: "same" })).toMatchObject({ kind: "block", reason: "failure" });
+  expect(gate.standing("s").counted.ceiling).toBe(1);
+});
+
+test("a yes at the ceiling restarts the count once, stores no grant and refills no allowance", () => {
+  const { gate, ask } = setUp({ ceiling: 3, allowance: 3 });
+  expect(ask(3).kind).toBe("allow");
+  const question = ask(1);
+  expect(question).toMatchObject({
+    afresh: true,
+    preview: expect.stringContaining("4 this hour, past the limit of 3"),
+  });
+  gate.answer(question, "always");
+  const next = ask(2);
+  expect(next).toMatchObject({ afresh: false, preview: expect.stringContaining("3 of 3") });
+  gate.answer(next, "once");
+  gate.settle(question.request, "started");
+  expect(ask(1).afresh).toBe(true);
+});
+
+test("the window rolls, and a clock that jumps back forgets nothing", () => {
+  const { clock, ask } = setUp({ allowance: 2 });
+  ask(2);
+  clock.time -= 5 * HOUR;
+  expect(ask(1).kind).toBe("ask");
+  clock.time += 6 * HOUR;
+  expect(ask(2).kind).toBe("allow");
+});
+
+test("daily counts the children of sessions that ran before it was set", () => {
+  const before = setUp({ allowance: 5 });
+  before.ask(4, { session: "earlier" });
+  const { ask, clock } = setUp({ allowance: 5, daily: 5 }, before.store);
+  expect(ask(2)).toMatchObject({ afresh: true, preview: expect.stringContaining("6 in 24 hours") });
+  clock.time += 24 * HOUR;
+  expect(ask(2).kind).toBe("allow");
+});
+
+test("a session stays in block mode, and others do not", () => {
+  const blocked = setUp({ mode: "block" });
+  blocked.ask(1);
+  const { ask } = setUp({}, blocked.store);
+  expect(ask(1).reason).toBe("mode");
+  expect(ask(1, { session: "other" }).kind).toBe("ask");
+});
+
+test("children that never started go back to their grant, unless it was revoked", () => {
+  const { gate } = setUp();
+  const [first, second] = [request(2), request(1)];
+  gate.grant(3, "s");
+  for (const call of [first, second]) gate.decide(call, UNATTENDED);
+  gate.settle(first, "unused");
+  expect(gate.standing("s").more).toBe(2);
+  gate.revoke("s");
+  gate.settle(second, "unused");
+  expect(gate.standing("s").more).toBe(0);
+});
+
+test.each([[-1], [1.5], [Number.NaN], [1, { id: "" }], [1, { session: "x".repeat(2000) }]])(
+  "a malformed request blocks: %s",
+  (count, more) => {
+    expect(setUp({ allowance: 9 }).ask(count, more)).toMatchObject({ kind: "block", reason: "failure" });
+  },
+);
+
+test("a rival that claims between the read and the append makes the call decide again", () => {
+  const store = createMemoryStore();
+  const rival = setUp({ allowance: 3 }, store);
+  let rivalGoes = true;
+  const append = (book, entry) => {
+    if (rivalGoes) rival.ask(2);
+    rivalGoes = false;
+    store.append(book, entry);
+  };
+  expect(setUp({ allowance: 3 }, { ...store, append }).ask(2).kind).toBe("ask");
+});
+
+test("no sequence of requests, answers and crashes starts more children than were consented to", () => {
+  const step = fc.record({
+    count: fc.integer({ min: 1, max: 4 }),
+    session: fc.constantFrom("a", "b"),
+    attended: fc.boolean(),
+    answer: fc.constantFrom("once", "deny", "silence"),
+    grant: fc.nat(2),
+    crashAtWrite: fc.option(fc.nat(4), { freq: 2 }),
+  });
+  fc.assert(
+    fc.property(fc.nat(5), fc.array(step, { maxLength: 30 }), (allowance, steps) => {
+      const store = createMemoryStore();
+      const consented = { a: allowance, b: allowance };
+      for (const { count, session, attended, answer, grant, crashAtWrite } of steps) {
+        setUp({}, store).gate.grant(grant, session);
+        consented[session] += grant;
+        let writes = 0;
+        const append = (book, entry) => {
+          if (crashAtWrite !== null && writes++ >= crashAtWrite) throw new Error("killed");
+          store.append(book, entry);
+        };
+        const { gate } = setUp({ allowance, ceiling: 8, daily: 12 }, { ...store, append });
+        let verdict = gate.decide(request(count, { session }), attended ? ATTENDED : UNATTENDED);
+        if (verdict.kind === "ask" && answer !== "silence") {
+          if (answer === "once") consented[session] += count;
+          verdict = gate.answer(verdict, answer);
+        }
+        if (verdict.kind === "allow") consented[session] -= count;
+        expect(consented[session]).toBeGreaterThanOrEqual(0);
+      }
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});

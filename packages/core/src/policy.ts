@@ -1,0 +1,69 @@
+import { type Duration, milliseconds } from "./duration.js";
+import type { Mode } from "./mode.js";
+
+export interface Policy {
+  mode: Mode;
+  /** Children per window that start without a question. */
+  allowance: number;
+  /** Children per window past which no earlier yes counts. */
+  ceiling: number | "off";
+  /** Rolling, per session. */
+  window: Duration;
+  /** Like `ceiling`, but per profile over 24 hours. */
+  daily: number | "off";
+  nested: "allow" | "block";
+  yolo: "allow" | "block";
+  unattended: "allow" | "block";
+}
+
+export const DEFAULT_POLICY: Readonly<Policy> = {
+  mode: "approve",
+  allowance: 0,
+  ceiling: 20,
+  window: "1h",
+  daily: "off",
+  nested: "allow",
+  yolo: "allow",
+  unattended: "block",
+};
+
+/** The settings from one source. */
+export interface Layer {
+  source: string;
+  settings: Partial<Policy>;
+  onlyTightens: boolean;
+}
+
+export interface MergedPolicy {
+  policy: Policy;
+  /** Where each value came from. A default has no entry. */
+  sources: Partial<Record<keyof Policy, string>>;
+  /** Settings that would have loosened the policy from a source that may not. */
+  ignored: { source: string; key: keyof Policy; value: Policy[keyof Policy] }[];
+}
+
+/** Lays each layer over the defaults, in order. */
+export function mergePolicy(layers: readonly Layer[]): MergedPolicy {
+  const merged: MergedPolicy = { policy: { ...DEFAULT_POLICY }, sources: {}, ignored: [] };
+  for (const { source, settings, onlyTightens } of layers) {
+    for (const key of Object.keys(settings) as (keyof Policy)[]) {
+      const value = settings[key];
+      if (value === undefined || (onlyTightens && value === merged.policy[key])) continue;
+      if (onlyTightens && looseness(value) > looseness(merged.policy[key])) {
+        merged.ignored.push({ source, key, value });
+      } else {
+        Object.assign(merged.policy, { [key]: value });
+        merged.sources[key] = source;
+      }
+    }
+  }
+  return merged;
+}
+
+function looseness(value: Policy[keyof Policy]): number {
+  if (typeof value === "number") return value;
+  if (value === "block") return 0;
+  if (value === "off" || value === "allow" || value === "approve") return Number.POSITIVE_INFINITY;
+  // A shorter window forgets children sooner.
+  return -milliseconds(value);
+}

@@ -1,0 +1,116 @@
+// A book is an append-only list of entries. Its tally is all that a decision needs from it.
+import type { AllowReason, AskReason } from "./decide.js";
+import type { Outcome } from "./request.js";
+
+export interface Claim {
+  type: "claim";
+  id: string;
+  at: number;
+  count: number;
+  reason: AllowReason | AskReason;
+  /** The revision that was decided upon. If another entry got in first, this claim is void. */
+  after?: number;
+  /** Set on an ask: it holds its children until then, or until it has an outcome. */
+  expires?: number;
+  /** A yes to this ask restarts the book's count. */
+  restarts?: boolean;
+  /** When no window can reach back to this claim any more. */
+  until: number;
+}
+
+export type Entry =
+  | Claim
+  | { type: "outcome"; id: string; outcome: Outcome }
+  | { type: "grant"; at: number; session?: string; more?: number }
+  | { type: "revoke" }
+  | { type: "lock" };
+
+export interface Held extends Claim {
+  /** The revision that this claim made. */
+  made: number;
+  /** The revision at which it got its yes. */
+  started?: number;
+}
+
+export interface Tally {
+  /** The number of entries that took effect. */
+  revision: number;
+  claims: Held[];
+  /** Claims that had their yes before this revision no longer count toward the limit. */
+  restarted: number;
+  revoked: number;
+  more: number;
+  granted: boolean;
+  locked: boolean;
+  /** From the latest grant, since a book's name may not give the session back. */
+  grant?: { at: number; session?: string };
+}
+
+export function emptyTally(): Tally {
+  return { revision: 0, claims: [], restarted: 0, revoked: 0, more: 0, granted: false, locked: false };
+}
+
+/** Every reader applies the same entries in the same order, so all agree on which claims won. */
+export function applyEntry(tally: Tally, entry: Entry): void {
+  if (entry.type === "claim" && (entry.after ?? tally.revision) !== tally.revision) return;
+  tally.revision++;
+  switch (entry.type) {
+    case "claim":
+      hold(tally, entry);
+      break;
+    case "outcome":
+      settle(tally, entry.id, entry.outcome);
+      break;
+    case "grant":
+      tally.grant = { at: entry.at, session: entry.session };
+      if (entry.more === undefined) tally.granted = true;
+      else tally.more += entry.more;
+      break;
+    case "revoke":
+      Object.assign(tally, { granted: false, more: 0, revoked: tally.revision });
+      break;
+    case "lock":
+      tally.locked = true;
+  }
+}
+
+export function findClaim(tally: Tally, id: string): Held | undefined {
+  return tally.claims.findLast((claim) => claim.id === id);
+}
+
+/** The children that count between `since` and `now`, leaving out one call. */
+export function countChildren(tally: Tally, except: string, since: number, now: number) {
+  let counted = 0;
+  let allowanceUsed = 0;
+  for (const { id, at, count, reason, started, expires = 0 } of tally.claims) {
+    if (id === except) continue;
+    if (started === undefined ? expires > now : at > since && started >= tally.restarted) counted += count;
+    if (reason === "allowance" && at > since) allowanceUsed += count;
+  }
+  return { counted, allowanceUsed };
+}
+
+function hold(tally: Tally, claim: Claim): void {
+  const earlier = findClaim(tally, claim.id);
+  if (earlier) release(tally, earlier);
+  while (tally.claims[0] && tally.claims[0].until < claim.at) tally.claims.shift();
+  const started = claim.expires === undefined ? tally.revision : undefined;
+  tally.claims.push({ ...claim, made: tally.revision, started });
+  if (claim.reason === "more") tally.more -= claim.count;
+}
+
+function settle(tally: Tally, id: string, outcome: Outcome): void {
+  const claim = findClaim(tally, id);
+  if (!claim) return;
+  if (outcome !== "started") {
+    release(tally, claim);
+  } else if (claim.started === undefined) {
+    claim.started = tally.revision;
+    if (claim.restarts) tally.restarted = Math.max(tally.restarted, claim.made);
+  }
+}
+
+function release(tally: Tally, claim: Held): void {
+  tally.claims.splice(tally.claims.lastIndexOf(claim), 1);
+  if (claim.reason === "more" && claim.made > tally.revoked) tally.more += claim.count;
+}
