@@ -1,0 +1,9 @@
+export {
+  type Capability,
+  detect,
+  downgradeOf,
+  effectiveMode,
+  type Finding,
+  inRange,
+  parseVersion,
+} from "./detect.js";
