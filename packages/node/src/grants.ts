@@ -1,0 +1,41 @@
+import { createGate, type Grant, plural } from "@gate/core";
+import type { Ledger } from "./ledger.js";
+
+export interface StoredGrant {
+  grant: Grant;
+  session?: string;
+  at?: number;
+}
+
+const MOST_GRANTED = 10_000;
+
+/** Reads `3`, `session` or `always` as a person types it. */
+export function parseGrant(text: string): Grant {
+  const word = text.trim().toLowerCase();
+  if (word === "session" || word === "always") return word;
+  if (/^[1-9]\d*$/.test(word) && Number(word) <= MOST_GRANTED) return Number(word);
+  throw new Error(`Expected "session", "always" or a number of subagents from 1 to ${MOST_GRANTED}.`);
+}
+
+export function describeGrant(grant: Grant): string {
+  if (grant === "always") return "subagents in every session";
+  return grant === "session" ? "subagents for the rest of the session" : plural(grant, "more subagent");
+}
+
+export function listGrants(ledger: Ledger): StoredGrant[] {
+  const profile = ledger.read("profile");
+  return [
+    ...(profile.granted ? [{ grant: "always" as const, ...profile.grant }] : []),
+    ...ledger
+      .sessions()
+      .flatMap(({ granted, more, grant }) => [
+        ...(granted ? [{ grant: "session" as const, ...grant }] : []),
+        ...(more > 0 ? [{ grant: more, ...grant }] : []),
+      ]),
+  ];
+}
+
+export function revokeGrants(ledger: Ledger, grants: readonly StoredGrant[]): void {
+  const gate = createGate({ store: ledger });
+  for (const session of new Set(grants.map((grant) => grant.session))) gate.revoke(session);
+}

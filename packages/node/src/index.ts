@@ -1,0 +1,15 @@
+export { type Chat, runChatCommand } from "./chat-command.js";
+export { readEnvVariable } from "./env-file.js";
+export { describeGrant, listGrants, parseGrant, revokeGrants, type StoredGrant } from "./grants.js";
+export { type Ledger, openLedger, stateFolder } from "./ledger.js";
+export {
+  type LoadedPolicy,
+  loadPolicy,
+  profilePolicyPath,
+  readPolicyFile,
+  userPolicyPath,
+} from "./load-policy.js";
+export { parseEvent } from "./parse-event.js";
+export { handle, respond } from "./respond.js";
+export { readEvent, runHook } from "./run-hook.js";
+export { readSettings } from "./settings-file.js";

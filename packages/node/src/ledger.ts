@@ -1,0 +1,74 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Book, LogEvent, Store, Tally } from "@gate/core";
+import fnv1a from "@sindresorhus/fnv1a";
+import { readBook } from "./book-file.js";
+import { appendLine, readLines } from "./lines.js";
+
+const FORMAT = 1;
+
+/** A profile's store on disk, with the ways to read it that only people need. */
+export interface Ledger extends Store {
+  /** The log, oldest first. */
+  history(since?: number): Iterable<LogEvent>;
+  /** The tally of every session. */
+  sessions(): Tally[];
+}
+
+export function stateFolder(home: string): string {
+  return join(home, "gate");
+}
+
+/** Opens `gate/` in a profile's home. Nothing is created until something is written. */
+export function openLedger(home: string): Ledger {
+  const folder = stateFolder(home);
+  const formatPath = join(folder, "format");
+  let marked = existsSync(formatPath);
+  // The file is empty for a moment while another process creates it.
+  const format = (marked && readFileSync(formatPath, "utf8").trim()) || String(FORMAT);
+  if (format !== String(FORMAT)) {
+    throw new Error(
+      `the ledger in ${folder} has format ${format}, and this gate reads format ${FORMAT}. Update gate`,
+    );
+  }
+
+  function append(path: string, record: object): void {
+    if (!marked) {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      writeFileSync(formatPath, `${FORMAT}\n`, { mode: 0o600 });
+      marked = true;
+    }
+    appendLine(path, record);
+  }
+
+  const bookPath = (book: Book) => join(folder, bookFile(book));
+  const logPath = (at: number) => join(folder, "log", `${new Date(at).toISOString().slice(0, 10)}.jsonl`);
+  return {
+    read: (book) => readBook(bookPath(book)),
+    append: (book, entry) => append(bookPath(book), entry),
+    log: (event) => append(logPath(event.at), event),
+    *history(since = 0) {
+      for (const path of jsonLinesIn(join(folder, "log")).filter((path) => path >= logPath(since))) {
+        for (const { records } of readLines<LogEvent>(path, 0, statSync(path).size)) {
+          yield* records.filter(({ at }) => at >= since);
+        }
+      }
+    },
+    sessions: () => jsonLinesIn(join(folder, "sessions")).map(readBook),
+  };
+}
+
+function bookFile(book: Book): string {
+  // A session id is the host's text. Its hash is a safe name on every file system.
+  if (book.startsWith("session:"))
+    return join("sessions", `${fnv1a(book, { size: 128 }).toString(16)}.jsonl`);
+  return `${book}.jsonl`;
+}
+
+function jsonLinesIn(folder: string): string[] {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names
+    .filter((name) => name.endsWith(".jsonl"))
+    .sort()
+    .map((name) => join(folder, name));
+}

@@ -1,0 +1,78 @@
+import { join } from "node:path";
+import { DEFAULT_POLICY } from "@gate/core";
+import { expect, test } from "vitest";
+import { scratch } from "../../../test/support.js";
+import { loadPolicy } from "./load-policy.js";
+
+function load(files, mode) {
+  const folder = scratch(files);
+  return loadPolicy({ home: join(folder, "home"), cwd: join(folder, "repo/app"), mode }, { HOME: folder });
+}
+
+const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
+
+test("the profile overrides the user key by key, and projects only tighten", async () => {
+  const { policy, sources, ignored } = await load({
+    ".config/gate/gate.yaml": "allowance: 2\nceiling: 10\nyolo: block\n",
+    "home/gate.yaml": "ceiling: 30\n",
+    "repo/.gate.yaml": "daily: 40\nyolo: allow\n",
+    "repo/app/.gate.yaml": "daily: off\nallowance: 1\n",
+  });
+  expect(policy).toEqual({ ...DEFAULT_POLICY, allowance: 1, ceiling: 30, yolo: "block", daily: 40 });
+  expect(sources.ceiling).toMatch(/home.gate\.yaml$/);
+  expect(ignored.map(({ key, value }) => `${key}: ${value}`)).toEqual(["yolo: allow", "daily: off"]);
+});
+
+test.each([
+  ["\ufeffmode: block\r\nceiling: off\r\n"],
+  ["---\nMode: 'Block'  # for cron\nCEILING: \"OFF\"\n"],
+  ["# comment\rmode: block\rceiling: off\r"],
+  ["{mode: block, ceiling: off}"],
+  [utf16("mode: block\r\nceiling: off\r\n")],
+])("a policy as people save it: %j", async (text) => {
+  expect((await load({ "home/gate.yaml": text })).policy).toEqual({
+    ...DEFAULT_POLICY,
+    mode: "block",
+    ceiling: "off",
+  });
+});
+
+test.each(["", "# nothing yet\n", "---\n", "mode:\n"])("an empty policy is the default: %j", async (text) => {
+  expect((await load({ "home/gate.yaml": text })).policy).toEqual(DEFAULT_POLICY);
+});
+
+test.each([
+  ["mode: block\n\nalowance: 3\n", 'gate.yaml:3: unknown key "alowance"; did you mean "allowance"?'],
+  ["__proto__: 1\n", 'gate.yaml:1: unknown key "__proto__"'],
+  ["mode: aprove\n", 'gate.yaml:1: mode must be approve or block, not "aprove"'],
+  ["ceiling: -1\n", 'gate.yaml:1: ceiling must be a whole number or off, not "-1"'],
+  ["ceiling: [1]\n", "gate.yaml:1: ceiling must be a whole number or off"],
+  ["allowance:\n", "gate.yaml:1: allowance must be a whole number"],
+  ["window: 0h\n", "gate.yaml:1: window must be a duration"],
+  ["mode: block\nMode: approve\n", "gate.yaml:2: mode is set twice"],
+  ["mode: approve\n---\nmode: block\n", "gate.yaml:2: "],
+  ["mode=block\n", "gate.yaml:1: expected lines such as"],
+  ["mode: block\n\tyolo: [\n", /gate\.yaml:\d: /],
+  ["#".repeat(2_000_000), "larger than the limit of 1 MB"],
+])("a faulty policy names its cause: %#", async (text, message) => {
+  await expect(load({ "home/gate.yaml": text })).rejects.toThrow(message);
+});
+
+test.each([
+  ["DELEGATION_GATE_MODE=block"],
+  ['\ufeffexport DELEGATION_GATE_MODE="Block" # cron\r\n'],
+  ["not a variable\nDELEGATION_GATE_MODE=approve\ndelegation_gate_mode = 'block'\n"],
+  [utf16("DELEGATION_GATE_MODE=block\r\n")],
+  [Buffer.concat([Buffer.from("KEY=1\n"), Buffer.from("DELEGATION_GATE_MODE=block\r\n", "utf16le")])],
+])("block in .env as people save it: %#", async (text) => {
+  expect(await load({ "home/.env": text }, "approve")).toMatchObject({
+    policy: { mode: "block" },
+    warnings: [],
+  });
+});
+
+test("the mode variable only tightens", async () => {
+  expect((await load({ "home/gate.yaml": "mode: block" }, "approve")).policy.mode).toBe("block");
+  expect((await load({ "home/.env": "DELEGATION_GATE_MODE=approve" }, "block")).policy.mode).toBe("block");
+  expect((await load({ "home/.env": "# DELEGATION_GATE_MODE=block" })).policy.mode).toBe("approve");
+});

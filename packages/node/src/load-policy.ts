@@ -1,0 +1,65 @@
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import {
+  type Env,
+  type Layer,
+  type MergedPolicy,
+  MODE_VARIABLE,
+  mergePolicy,
+  type Place,
+  type Policy,
+  parseMode,
+} from "@gate/core";
+import { readEnvVariable } from "./env-file.js";
+import { readSettings } from "./settings-file.js";
+
+export interface LoadedPolicy extends MergedPolicy {
+  warnings: string[];
+}
+
+/** The effective policy for a place. Rejects, naming file, line and cause, if any source is faulty. */
+export async function loadPolicy({ home, cwd, mode }: Place, env: Env = process.env): Promise<LoadedPolicy> {
+  const layers: Layer[] = [];
+  const own = [userPolicyPath(env), profilePolicyPath(home)];
+  for (const source of [...own, ...projectPolicyPaths(cwd)]) {
+    const settings = await readPolicyFile(source);
+    if (settings) layers.push({ source, settings, onlyTightens: !own.includes(source) });
+  }
+
+  const warnings: string[] = [];
+  const modes = [
+    [`${MODE_VARIABLE} in ${join(home, ".env")}`, await readEnvVariable(home, MODE_VARIABLE)],
+    [`${MODE_VARIABLE} in the environment`, mode],
+  ] as const;
+  for (const [source, text] of modes) {
+    if (!text?.trim()) continue;
+    const parsed = parseMode(text);
+    if (parsed.warning) warnings.push(`${source}: ${parsed.warning}`);
+    layers.push({ source, settings: { mode: parsed.mode }, onlyTightens: true });
+  }
+  return { ...mergePolicy(layers), warnings };
+}
+
+export async function readPolicyFile(path: string): Promise<Partial<Policy> | undefined> {
+  const text = readSettings(path);
+  if (text === undefined) return undefined;
+  // The file that install writes is all comments, and a hook should not load a parser to learn that.
+  if (!/^[ \t]*[^\s#]/m.test(text)) return {};
+  const { parsePolicy } = await import("./parse-policy.js");
+  return parsePolicy(text, path);
+}
+
+export function userPolicyPath({ XDG_CONFIG_HOME: xdg, HOME, USERPROFILE }: Env): string {
+  const userHome =
+    (process.platform === "win32" ? USERPROFILE : HOME) || process.getBuiltinModule("node:os").homedir();
+  return join(xdg && isAbsolute(xdg) ? xdg : join(userHome, ".config"), "gate", "gate.yaml");
+}
+
+export function profilePolicyPath(home: string): string {
+  return join(home, "gate.yaml");
+}
+
+function projectPolicyPaths(cwd: string): string[] {
+  const folder = resolve(cwd);
+  const above = dirname(folder) === folder ? [] : projectPolicyPaths(dirname(folder));
+  return [...above, join(folder, ".gate.yaml")];
+}

@@ -1,0 +1,68 @@
+import {
+  createGate,
+  failure,
+  type Host,
+  type HostEvent,
+  type Room,
+  type Store,
+  shorten,
+  type Verdict,
+} from "@gate/core";
+import { openLedger } from "./ledger.js";
+import { loadPolicy } from "./load-policy.js";
+
+/** Takes one event of a host through the gate, with the profile's policy and ledger. Never rejects. */
+export async function respond<Reply>(host: Host<Reply>, input: unknown): Promise<Reply> {
+  let event: HostEvent;
+  try {
+    event = await host.translate(input);
+  } catch (error) {
+    return host.reply(failure(error), { warnings: [] });
+  }
+  const { verdict, warnings = [] } = await handle(event, host.room);
+  return host.reply(verdict, { event, warnings });
+}
+
+/** The same for an event that is already translated. Only a request and its answer can be blocked. */
+export async function handle(
+  event: HostEvent,
+  room: Room,
+): Promise<{ verdict: Verdict; warnings?: string[] }> {
+  const pass = { kind: "pass" } as const;
+  if (event.kind === "idle") return { verdict: pass };
+  let store: Store | undefined;
+  try {
+    store = openLedger(event.place.home);
+    switch (event.kind) {
+      case "request": {
+        const { policy, warnings } = await loadPolicy(event.place);
+        // Some hosts have nowhere to show a warning.
+        for (const cause of warnings) store.log({ type: "warning", at: Date.now(), cause });
+        return {
+          verdict: createGate({ policy, store, room }).decide(event.request, event.situation),
+          warnings,
+        };
+      }
+      case "answer":
+        return {
+          verdict: createGate({ store }).answer({ request: event.call, afresh: event.afresh }, event.answer),
+        };
+      case "outcome":
+        createGate({ store }).settle(event.call, event.outcome);
+        return { verdict: pass };
+      case "escape":
+        store.log({
+          type: "escape",
+          at: Date.now(),
+          session: event.session,
+          preview: shorten(event.child.goal, 200),
+        });
+        return { verdict: pass };
+    }
+  } catch (error) {
+    const refusal = failure(error, store);
+    return event.kind === "request" || event.kind === "answer"
+      ? { verdict: refusal }
+      : { verdict: pass, warnings: [refusal.message] };
+  }
+}

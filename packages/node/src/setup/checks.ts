@@ -1,0 +1,27 @@
+import type { Check } from "@gate/core";
+
+export const pass = (id: string, message: string): Check => ({ id, status: "pass", message });
+
+export const warn = (id: string, message: string, fix: string): Check => ({
+  id,
+  status: "warn",
+  message,
+  fix,
+});
+
+/** Something is broken, but no child gets through because of it. */
+export const fail = (id: string, message: string, fix: string): Check => ({
+  id,
+  status: "fail",
+  message,
+  fix,
+});
+
+/** A failure through which children start unasked. */
+export const opens = (id: string, message: string, fix: string): Check => ({
+  id,
+  status: "fail",
+  message,
+  fix,
+  opens: true,
+});

@@ -1,0 +1,13 @@
+// What installers and checks share. No hook that decides imports this.
+export { parsePolicy } from "../parse-policy.js";
+export { backupPath, editFile, readConfig, removePath, writeFiles } from "./changes.js";
+export { fail, opens, pass, warn } from "./checks.js";
+export { type Finished, quoteArgument, runProgram } from "./program.js";
+export { copyTree, readTree } from "./tree.js";
+export {
+  addToYamlList,
+  parseYamlConfig,
+  removeEmptyYamlKey,
+  removeFromYamlList,
+  valueAt,
+} from "./yaml-edit.js";

@@ -1,0 +1,29 @@
+import type { Env } from "@gate/core";
+import { x } from "tinyexec";
+
+export interface Finished {
+  /** Undefined if the program was killed, or ran out of time. */
+  status: number | undefined;
+  stdout: string;
+  stderr: string;
+}
+
+/** Runs a program with no shell, no input and exactly the environment given. */
+export async function runProgram(
+  executable: string,
+  args: readonly string[],
+  { env, cwd, timeout = 120_000 }: { env: Env; cwd: string; timeout?: number },
+): Promise<Finished> {
+  const { exitCode, stdout, stderr } = await x(executable, [...args], {
+    nodePath: false,
+    inheritEnv: false,
+    nodeOptions: { cwd, env, stdio: ["ignore", "pipe", "pipe"], timeout, killSignal: "SIGKILL" },
+  });
+  return { status: exitCode, stdout, stderr };
+}
+
+/** One argument as a person would type it in a shell. */
+export function quoteArgument(text: string, platform: NodeJS.Platform = process.platform): string {
+  if (/^[\w@+=:,./-]+$/.test(text)) return text;
+  return platform === "win32" ? `"${text.replaceAll('"', '""')}"` : `'${text.replaceAll("'", "'\\''")}'`;
+}
