@@ -1,0 +1,3 @@
+export { FINISHED, type Reply, type ScriptedModel, startModel } from "./model.js";
+export { type Proof, prove } from "./proof.js";
+export { blankTarget, createStage, type DisposableStage, withStage } from "./stage.js";

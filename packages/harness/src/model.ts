@@ -1,0 +1,102 @@
+import { randomUUID } from "node:crypto";
+import type { ChatCompletionRequest, ChatMessage, FixtureResponse } from "@copilotkit/aimock";
+import type { ToolCall } from "@gate/core";
+
+/** One reply of the model: parallel tool calls, or a function for a reply that depends on the request. */
+export type Reply =
+  | ToolCall[]
+  | ((
+      request: ChatCompletionRequest,
+    ) => ToolCall[] | FixtureResponse | Promise<ToolCall[] | FixtureResponse>);
+
+/**
+ * A model on loopback that speaks the OpenAI, Anthropic and Gemini protocols. It picks each reply from the
+ * conversation itself, never from a counter, since children and side requests arrive in any order.
+ */
+export interface ScriptedModel {
+  url: string;
+  /** After a user message that contains `prompt`, gives these replies in turn and then says `FINISHED`. */
+  parent(prompt: string, ...replies: Reply[]): string;
+  /** The same for a child. A conversation that is handed this goal counts as a child that started. */
+  child(goal: string, ...replies: Reply[]): string;
+  /** The goals of the children that have reached the model. */
+  started(): string[];
+  /** Every distinct tool result that the model has read. */
+  results(): string[];
+  requests: ChatCompletionRequest[];
+  stop(): Promise<void>;
+}
+
+export const FINISHED = "The scripted model has finished.";
+const CHILD_FINISHED = "The scripted child has finished.";
+
+interface Script {
+  cue: string;
+  isChild: boolean;
+  replies: Reply[];
+}
+
+export async function startModel(): Promise<ScriptedModel> {
+  // Imported late, because it is by far the largest thing that gate-doctor loads.
+  const { LLMock } = await import("@copilotkit/aimock");
+  const scripts: Script[] = [];
+  const started = new Set<string>();
+  const requests: ChatCompletionRequest[] = [];
+
+  async function respond(request: ChatCompletionRequest): Promise<FixtureResponse> {
+    requests.push(request);
+    const { script, turn } = locate(request.messages, scripts);
+    if (script?.isChild) started.add(script.cue);
+    // A request with no tools is a side request, such as one for a title.
+    const step = request.tools?.length ? script?.replies[turn] : undefined;
+    const reply = typeof step === "function" ? await step(request) : step;
+    if (!reply) return { content: script?.isChild ? CHILD_FINISHED : FINISHED };
+    if (!Array.isArray(reply)) return reply;
+    const id = () => `call_${randomUUID().replaceAll("-", "")}`;
+    return {
+      toolCalls: reply.map(({ name, input }) => ({ name, arguments: JSON.stringify(input), id: id() })),
+    };
+  }
+
+  const server = new LLMock({ host: "127.0.0.1", port: 0, logLevel: "silent", chunkSize: 4096 });
+  server.addFixture({ match: { predicate: () => true }, response: respond });
+  const add =
+    (isChild: boolean) =>
+    (cue: string, ...replies: Reply[]) => {
+      scripts.push({ cue, isChild, replies });
+      // The longest cue wins, so that "Job 10" is not taken for "Job 1".
+      scripts.sort((a, b) => b.cue.length - a.cue.length);
+      return cue;
+    };
+  return {
+    url: await server.start(),
+    parent: add(false),
+    child: add(true),
+    started: () => [...started],
+    results: () => [
+      ...new Set(
+        requests.flatMap(({ messages }) => messages.filter(({ role }) => role === "tool").map(textOf)),
+      ),
+    ],
+    requests,
+    stop: () => server.stop(),
+  };
+}
+
+/** The script of the latest user message that has one, and how many replies the model has given since. */
+function locate(messages: ChatMessage[], scripts: Script[]): { script?: Script; turn: number } {
+  let turn = 0;
+  for (const message of messages.toReversed()) {
+    if (message.role === "assistant") turn++;
+    const text = message.role === "user" ? textOf(message) : "";
+    // A host's report of a finished child quotes that child's goal to the parent.
+    if (!text || text.includes(CHILD_FINISHED)) continue;
+    const script = scripts.find(({ cue }) => text.includes(cue));
+    if (script) return { script, turn };
+  }
+  return { turn };
+}
+
+function textOf({ content }: ChatMessage): string {
+  return typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("\n");
+}
