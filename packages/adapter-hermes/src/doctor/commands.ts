@@ -1,0 +1,15 @@
+// Commands for a person to paste.
+import { basename } from "node:path";
+import type { Profile } from "@gate/core";
+import { quoteArgument } from "@gate/node/setup";
+import { rootOf } from "../profiles.js";
+
+export function installCommand({ name }: Pick<Profile, "name">): string {
+  return `gate-doctor install hermes -p ${quoteArgument(name)}`;
+}
+
+export function hermesCommand({ name, home }: Profile, args: string): string {
+  if (name === "default" || rootOf(home) !== home)
+    return `hermes -p ${name === "default" ? name : basename(home)} ${args}`;
+  return `HERMES_HOME=${quoteArgument(home)} hermes -p default ${args}`;
+}

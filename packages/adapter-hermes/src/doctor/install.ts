@@ -1,0 +1,116 @@
+import { existsSync, readdirSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { Change, Target } from "@gate/core";
+import {
+  addToYamlList,
+  backupPath,
+  editFile,
+  parseYamlConfig,
+  readConfig,
+  readTree,
+  removeEmptyYamlKey,
+  removeFromYamlList,
+  removePath,
+  valueAt,
+  writeFiles,
+} from "@gate/node/setup";
+import { BUILT_PLUGIN } from "../assets.js";
+import { openConfig } from "../config.js";
+import { PLUGIN } from "../facts.js";
+import { rootOf } from "../profiles.js";
+import { pluginFolder, releaseIn } from "./plugin-folder.js";
+
+const ENABLED = ["plugins", "enabled"];
+const DISABLED = ["plugins", "disabled"];
+
+// `hermes plugins enable` would rewrite the config and drop its comments, so the one line is spliced in.
+export async function install({ home, name }: Target): Promise<Change[]> {
+  if (rootOf(home) !== home && !existsSync(home)) throw new Error(`Hermes has no profile named ${name}`);
+  const config = openConfig(home);
+  const folder = pluginFolder(home);
+  const hasOriginal =
+    existsSync(join(folder, "__init__.py")) && !existsSync(join(folder, "node-path")) && !releaseIn(folder);
+  const backup = backupPath(home, PLUGIN);
+  const files = pluginFiles();
+  return [
+    ...(hasOriginal
+      ? writeFiles(`replace the original ${PLUGIN} plugin, keeping it in ${backup}`, backup, readTree(folder))
+      : []),
+    ...writeFiles(`write the plugin to ${folder}`, folder, files),
+    ...removeLeftovers(folder, [...files.keys()]),
+    ...editFile("enable the plugin", config.path, config.edited(enable), {
+      backup: backupPath(home, config.path),
+    }),
+  ];
+}
+
+export async function uninstall({ home }: Target): Promise<Change[]> {
+  const folder = pluginFolder(home);
+  const isOurs = existsSync(join(folder, "node-path")) || releaseIn(folder) !== undefined;
+  if (!isOurs && existsSync(folder)) return [];
+
+  const config = openConfig(home);
+  const original = backupPath(home, PLUGIN);
+  const originalFiles = readTree(original);
+  const before = readConfig(backupPath(home, config.path));
+  const untouchedSince = before !== undefined && config.text === enable(before);
+  // The original plugin has the same name, so its entry stays.
+  const edited = originalFiles.size > 0 ? config.text : config.edited((text) => disable(text, before));
+  return [
+    ...editFile(
+      "take the plugin out of the config",
+      config.path,
+      (untouchedSince ? before : edited) || undefined,
+    ),
+    ...(originalFiles.size > 0 ? [restore(folder, originalFiles)] : removePath(`remove ${folder}`, folder)),
+    ...removePath("remove the backup of the original plugin", original),
+    ...removePath("remove the backup of the config", backupPath(home, config.path)),
+  ];
+}
+
+/** The entry point goes in after the release that it imports, and the manifest, which Hermes looks for, last. */
+function pluginFiles(): Map<string, Buffer> {
+  const built = [...readTree(BUILT_PLUGIN)];
+  if (built.length === 0) throw new Error(`this copy of gate lacks its Hermes plugin, ${BUILT_PLUGIN}`);
+  const isNested = ([name]: [string, Buffer]) => dirname(name) !== ".";
+  return new Map([
+    ["node-path", Buffer.from(`${process.execPath}\n`)],
+    ...built.filter(isNested),
+    ...built.filter((file) => !isNested(file)),
+  ]);
+}
+
+function removeLeftovers(folder: string, files: string[]): Change[] {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  const [outgoing, incoming] = [releaseIn(folder), releaseIn(BUILT_PLUGIN)];
+  if (outgoing === incoming) return [];
+  // A running Hermes goes on calling the outgoing release until it restarts.
+  const leftovers = names.filter((name) => !files.includes(name) && name !== outgoing && name !== incoming);
+  if (leftovers.length === 0) return [];
+  const apply = async () => {
+    for (const name of leftovers) await rm(join(folder, name), { recursive: true, force: true });
+  };
+  return [{ summary: `remove what the earlier plugin left in ${folder}`, apply }];
+}
+
+function restore(folder: string, files: Map<string, Buffer>): Change {
+  const apply = async () => {
+    for (const change of writeFiles("", folder, files)) await change.apply();
+    const ours = readdirSync(folder).filter((name) => name === "node-path" || name.startsWith("release_"));
+    for (const name of ours) await rm(join(folder, name), { recursive: true });
+  };
+  return { summary: `put the original ${PLUGIN} plugin back in ${folder}`, apply };
+}
+
+function enable(text: string): string {
+  return addToYamlList(removeFromYamlList(text, DISABLED, PLUGIN), ENABLED, PLUGIN);
+}
+
+/** Also removes the keys that install had to add, where they are empty again. */
+function disable(text: string, before: string | undefined): string {
+  const added = [ENABLED, ["plugins"]].filter(
+    (path) => valueAt(parseYamlConfig(before ?? ""), path) === undefined,
+  );
+  return added.reduce(removeEmptyYamlKey, removeFromYamlList(text, ENABLED, PLUGIN));
+}

@@ -1,0 +1,40 @@
+import type { Change } from "@gate/core";
+import { parseEvent, runChatCommand } from "@gate/node";
+import * as v from "valibot";
+import { always } from "../always.js";
+import { grantsSchema, placeSchema } from "./event.js";
+import { placeOf } from "./place.js";
+import { hostGrantStands, MACHINE_PLATFORMS } from "./situation.js";
+
+const commandSchema = v.object({
+  text: v.string(),
+  platform: v.string(),
+  place: placeSchema,
+  session: v.nullable(v.string()),
+  grants: grantsSchema,
+});
+
+/** `/gate`. `revoked` tells the shim to drop the session's answer from Hermes's memory too. */
+export async function runCommand(input: unknown): Promise<{ text: string; revoked: boolean }> {
+  const event = parseEvent(commandSchema, input);
+  if (MACHINE_PLATFORMS.includes(event.platform)) return { text: "/gate is for people.", revoked: false };
+
+  const place = await placeOf(event.place);
+  const apply = async (changes: Change[]) => {
+    for (const change of changes) await change.apply();
+  };
+  let revoked = false;
+  const text = await runChatCommand(event.text, {
+    place,
+    session: event.session ?? undefined,
+    host: {
+      granted: hostGrantStands(event.grants),
+      grantAlways: () => apply(always.grant(place)),
+      revoke() {
+        revoked = true;
+        return apply(always.revoke(place));
+      },
+    },
+  });
+  return { text, revoked };
+}
