@@ -19,7 +19,8 @@ export type Verdict =
       /** No stored grant may answer this question, and its answer stores none. */
       afresh: boolean;
     }
-  | { kind: "block"; reason: BlockReason /** For the model. */; message: string };
+  /** `message` is for the model. */
+  | { kind: "block"; reason: BlockReason; message: string };
 
 export type Question = Extract<Verdict, { kind: "ask" }>;
 export type Refusal = Extract<Verdict, { kind: "block" }>;

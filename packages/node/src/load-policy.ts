@@ -10,6 +10,7 @@ import {
   parseMode,
 } from "@gate/core";
 import { readEnvVariable } from "./env-file.js";
+import { parseAfresh } from "./policy-cache.js";
 import { readSettings } from "./settings-file.js";
 
 export interface LoadedPolicy extends MergedPolicy {
@@ -17,11 +18,15 @@ export interface LoadedPolicy extends MergedPolicy {
 }
 
 /** The effective policy for a place. Rejects, naming file, line and cause, if any source is faulty. */
-export async function loadPolicy({ home, cwd, mode }: Place, env: Env = process.env): Promise<LoadedPolicy> {
+export async function loadPolicy(
+  { home, cwd, mode }: Place,
+  env: Env = process.env,
+  parse = parseAfresh,
+): Promise<LoadedPolicy> {
   const layers: Layer[] = [];
   const own = [userPolicyPath(env), profilePolicyPath(home)];
   for (const source of [...own, ...projectPolicyPaths(cwd)]) {
-    const settings = await readPolicyFile(source);
+    const settings = await readPolicyFile(source, parse);
     if (settings) layers.push({ source, settings, onlyTightens: !own.includes(source) });
   }
 
@@ -39,13 +44,12 @@ export async function loadPolicy({ home, cwd, mode }: Place, env: Env = process.
   return { ...mergePolicy(layers), warnings };
 }
 
-export async function readPolicyFile(path: string): Promise<Partial<Policy> | undefined> {
+export async function readPolicyFile(
+  path: string,
+  parse = parseAfresh,
+): Promise<Partial<Policy> | undefined> {
   const text = readSettings(path);
-  if (text === undefined) return undefined;
-  // The file that install writes is all comments, and a hook should not load a parser to learn that.
-  if (!/^[ \t]*[^\s#]/m.test(text)) return {};
-  const { parsePolicy } = await import("./parse-policy.js");
-  return parsePolicy(text, path);
+  return text === undefined ? undefined : parse(text, path);
 }
 
 export function userPolicyPath({ XDG_CONFIG_HOME: xdg, HOME, USERPROFILE }: Env): string {

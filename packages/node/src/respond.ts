@@ -10,6 +10,7 @@ import {
 } from "@gate/core";
 import { openLedger } from "./ledger.js";
 import { loadPolicy } from "./load-policy.js";
+import { cachingParser } from "./policy-cache.js";
 
 /** Takes one event of a host through the gate, with the profile's policy and ledger. Never rejects. */
 export async function respond<Reply>(host: Host<Reply>, input: unknown): Promise<Reply> {
@@ -35,7 +36,11 @@ export async function handle(
     store = openLedger(event.place.home);
     switch (event.kind) {
       case "request": {
-        const { policy, warnings } = await loadPolicy(event.place);
+        const { policy, warnings } = await loadPolicy(
+          event.place,
+          process.env,
+          cachingParser(event.place.home),
+        );
         // Some hosts have nowhere to show a warning.
         for (const cause of warnings) store.log({ type: "warning", at: Date.now(), cause });
         return {
