@@ -1,0 +1,59 @@
+// Each hook process, beside bare Node and the fastest peer.
+import { join } from "node:path";
+import { openLedger } from "../packages/node/dist/index.js";
+import { cached } from "../scripts/cache.js";
+import { run } from "../scripts/workspace.js";
+import { drivers, execute, medians, newPlace, POLICY, printTable, times } from "./measure.js";
+
+const PEER = "cc-safety-net@2.4.5";
+const ROUNDS = 101;
+
+export function installPeer() {
+  return cached("peer", PEER, (folder) => run("npm", ["install", "--silent", "--prefix", folder, PEER]));
+}
+
+export async function benchProcesses() {
+  const peer = installPeer();
+  const { cwd } = newPlace();
+  const event = {
+    hook_event_name: "PreToolUse",
+    session_id: "s",
+    cwd,
+    tool_name: "Bash",
+    tool_input: { command: "ls" },
+  };
+  const peerHook = join(peer, "node_modules/cc-safety-net/dist/bin/cc-safety-net.js");
+  const subjects = {
+    node: () => execute({ command: [process.execPath, "-e", "0"] }),
+    peer: () =>
+      execute({ command: [process.execPath, peerHook, "hook", "-cc"], input: JSON.stringify(event) }),
+  };
+  const hooks = await drivers("hooks");
+  const places = [];
+  for (const [runtime, hook] of hooks) {
+    for (const policy of ["", POLICY]) {
+      const place = newPlace(policy);
+      const calls = Array.from({ length: ROUNDS }, (_, round) => hook({ ...place, id: `call-${round}` }));
+      subjects[runtime + policy] = () => execute({ cwd: place.cwd, ...calls.pop() });
+      places.push(place);
+    }
+  }
+
+  const time = await medians(subjects, ROUNDS);
+  for (const { home } of places) {
+    const decisions = [...openLedger(home).history()].filter(({ type }) => type === "decision");
+    if (decisions.length !== ROUNDS)
+      throw new Error(`a hook made ${decisions.length} decisions in ${ROUNDS} runs`);
+  }
+  printTable(
+    [`Hook process, beside \`node -e 0\` (${time.node.toFixed(0)} ms)`, "No policy file", "With one"],
+    [
+      [PEER.replace("@", " "), times(time.peer / time.node), ""],
+      ...hooks.map(([runtime]) => [
+        runtime,
+        times(time[runtime] / time.node),
+        times(time[runtime + POLICY] / time.node),
+      ]),
+    ],
+  );
+}
