@@ -1,6 +1,7 @@
 export { type Chat, runChatCommand } from "./chat-command.js";
 export { readEnvVariable } from "./env-file.js";
 export { describeGrant, listGrants, parseGrant, revokeGrants, type StoredGrant } from "./grants.js";
+export { type Launch, type LaunchFlags, readLaunch, situationOfLaunch } from "./launch.js";
 export { type Ledger, openLedger, stateFolder } from "./ledger.js";
 export {
   type LoadedPolicy,
@@ -13,3 +14,4 @@ export { parseEvent } from "./parse-event.js";
 export { handle, respond } from "./respond.js";
 export { readEvent, runHook } from "./run-hook.js";
 export { readSettings } from "./settings-file.js";
+export { inventCallId, type Search, settleFromTranscript } from "./transcript.js";

@@ -2,6 +2,8 @@
 export { parsePolicy } from "../parse-policy.js";
 export { backupPath, editFile, readConfig, removePath, writeFiles } from "./changes.js";
 export { fail, opens, pass, warn } from "./checks.js";
+export { differingFiles, hookFiles } from "./hook-folder.js";
+export { readJsonc } from "./jsonc.js";
 export { type Finished, quoteArgument, runProgram } from "./program.js";
 export { copyTree, readTree } from "./tree.js";
 export {
