@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ChatCompletionRequest, ChatMessage, FixtureResponse } from "@copilotkit/aimock";
 import type { ToolCall } from "@gate/core";
+import { namespacedResponses } from "./namespaced.js";
 
 /** One reply of the model: parallel tool calls, or a function for a reply that depends on the request. */
 export type Reply =
@@ -14,6 +16,7 @@ export type Reply =
  * conversation itself, never from a counter, since children and side requests arrive in any order.
  */
 export interface ScriptedModel {
+  /** Below it, `/namespaced` is the base of a Responses API whose tools have namespaces. */
   url: string;
   /** After a user message that contains `prompt`, gives these replies in turn and then says `FINISHED`. */
   parent(prompt: string, ...replies: Reply[]): string;
@@ -29,6 +32,7 @@ export interface ScriptedModel {
 
 export const FINISHED = "The scripted model has finished.";
 const CHILD_FINISHED = "The scripted child has finished.";
+const CHILD_ARRIVES_WITHIN = 30_000;
 
 interface Script {
   cue: string;
@@ -58,8 +62,18 @@ export async function startModel(): Promise<ScriptedModel> {
     };
   }
 
+  /** A host that starts children in the background would exit, and drop them, once the parent has finished. */
+  async function respondAfterChildren(request: ChatCompletionRequest): Promise<FixtureResponse> {
+    const isDue = () => acceptedGoals(request.messages, scripts).some((goal) => !started.has(goal));
+    const isParent = !locate(request.messages, scripts).script?.isChild;
+    for (const giveUp = Date.now() + CHILD_ARRIVES_WITHIN; isParent && isDue() && Date.now() < giveUp; )
+      await sleep(25);
+    return respond(request);
+  }
+
   const server = new LLMock({ host: "127.0.0.1", port: 0, logLevel: "silent", chunkSize: 4096 });
   server.addFixture({ match: { predicate: () => true }, response: respond });
+  server.mount("/namespaced", namespacedResponses(respondAfterChildren));
   const add =
     (isChild: boolean) =>
     (cue: string, ...replies: Reply[]) => {
@@ -95,6 +109,18 @@ function locate(messages: ChatMessage[], scripts: Script[]): { script?: Script; 
     if (script) return { script, turn };
   }
   return { turn };
+}
+
+/** The goals in the calls that a host answered with data or with nothing, rather than with an error's text. */
+function acceptedGoals(messages: ChatMessage[], scripts: Script[]): string[] {
+  const accepted = messages.filter((message) => message.role === "tool" && /^(\{|$)/.test(textOf(message)));
+  return messages
+    .flatMap((message) => message.tool_calls ?? [])
+    .filter(({ id }) => accepted.some((result) => result.tool_call_id === id))
+    .flatMap(
+      (call) =>
+        scripts.find(({ cue, isChild }) => isChild && call.function.arguments.includes(cue))?.cue ?? [],
+    );
 }
 
 function textOf({ content }: ChatMessage): string {
