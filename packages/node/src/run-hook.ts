@@ -7,11 +7,12 @@ const DEADLINE = 8000;
 
 /**
  * The whole life of a hook process: one JSON event in, one JSON reply out, and exit status 0. Whatever goes
- * wrong, the reply is the host's own form of a block. A reply of `undefined` prints nothing.
+ * wrong, the reply is the host's own form of a block. A reply of `undefined` prints nothing, and a string,
+ * which is for a wrapper script to read, is printed as it is.
  */
-export function runHook(host: Host<object | undefined>): void {
-  const finish = (reply: object | undefined) => {
-    if (reply) writeAll(JSON.stringify(reply));
+export function runHook(host: Host<object | string | undefined>): void {
+  const finish = (reply: object | string | undefined) => {
+    if (reply) writeAll(typeof reply === "string" ? reply : JSON.stringify(reply));
     process.exit(0);
   };
   const fail = (error: unknown) => finish(host.reply(failure(error), { warnings: [] }));
