@@ -15,11 +15,11 @@ const BOOKS_REMEMBERED = 64;
 const remembered = new Map<string, Checkpoint & { saved: number }>();
 
 /** A book's tally, at the cost of the entries that were appended since its last checkpoint. */
-export function readBook(path: string): Tally {
+export function readBook(path: string, { checkpoint = true } = {}): Tally {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return emptyTally();
   const file = `${stats.ino} ${stats.birthtimeMs}`;
-  const fits = (checkpoint?: Checkpoint) => checkpoint?.file === file && checkpoint.offset <= stats.size;
+  const fits = (known?: Checkpoint) => known?.file === file && known.offset <= stats.size;
 
   let book = remembered.get(path);
   if (!book || !fits(book)) {
@@ -36,7 +36,7 @@ export function readBook(path: string): Tally {
   remembered.set(path, book);
 
   // A large tally is saved less often, which keeps the cost for each entry constant.
-  if (book.offset - book.saved > CHECKPOINT_EVERY + 64 * tally.claims.length) {
+  if (checkpoint && book.offset - book.saved > CHECKPOINT_EVERY + 64 * tally.claims.length) {
     book.saved = book.offset;
     writeFileSync(checkpointPath(path), JSON.stringify({ file, offset: book.offset, tally }), {
       mode: 0o600,

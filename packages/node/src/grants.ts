@@ -23,16 +23,12 @@ export function describeGrant(grant: Grant): string {
 }
 
 export function listGrants(ledger: Ledger): StoredGrant[] {
-  const profile = ledger.read("profile");
-  return [
-    ...(profile.granted ? [{ grant: "always" as const, ...profile.grant }] : []),
-    ...ledger
-      .sessions()
-      .flatMap(({ granted, more, grant }) => [
-        ...(granted ? [{ grant: "session" as const, ...grant }] : []),
-        ...(more > 0 ? [{ grant: more, ...grant }] : []),
-      ]),
-  ];
+  return ledger
+    .grantees()
+    .flatMap(({ granted, more, grant }): StoredGrant[] => [
+      ...(granted ? [{ grant: grant?.session === undefined ? "always" : "session", ...grant } as const] : []),
+      ...(more > 0 ? [{ grant: more, ...grant }] : []),
+    ]);
 }
 
 export function revokeGrants(ledger: Ledger, grants: readonly StoredGrant[]): void {

@@ -78,7 +78,7 @@ test("the state is owner-only, and no session id leads out of it", () => {
   const created = filesIn(folder).filter((path) => !home.startsWith(path));
   expect(created.filter((path) => !path.startsWith(join(home, "gate")))).toEqual([]);
   expect(created.filter((path) => statSync(path).mode & 0o077)).toEqual([]);
-  expect(openLedger(home).sessions()).toHaveLength(7);
+  expect(readdirSync(join(home, "gate/sessions"))).toHaveLength(7);
 });
 
 test("a full disk blocks with the cause, and loses nothing", () => {

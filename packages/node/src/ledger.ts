@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Book, LogEvent, Store, Tally } from "@gate/core";
 import fnv1a from "@sindresorhus/fnv1a";
 import { readBook } from "./book-file.js";
-import { appendLine, readLines } from "./lines.js";
+import { appendLine, readAll } from "./lines.js";
 
 const FORMAT = 1;
 
@@ -11,8 +11,8 @@ const FORMAT = 1;
 export interface Ledger extends Store {
   /** The log, oldest first. */
   history(since?: number): Iterable<LogEvent>;
-  /** The tally of every session. */
-  sessions(): Tally[];
+  /** The tallies of the profile and of each session that was ever given a grant. Writes nothing. */
+  grantees(): Tally[];
 }
 
 export function stateFolder(home: string): string {
@@ -42,19 +42,24 @@ export function openLedger(home: string): Ledger {
   }
 
   const bookPath = (book: Book) => join(folder, bookFile(book));
+  const granteesPath = join(folder, "grantees.jsonl");
   const logPath = (at: number) => join(folder, "log", `${new Date(at).toISOString().slice(0, 10)}.jsonl`);
   return {
     read: (book) => readBook(bookPath(book)),
-    append: (book, entry) => append(bookPath(book), entry),
+    append(book, entry) {
+      if (entry.type === "grant") append(granteesPath, { book });
+      append(bookPath(book), entry);
+    },
     log: (event) => append(logPath(event.at), event),
     *history(since = 0) {
       for (const path of jsonLinesIn(join(folder, "log")).filter((path) => path >= logPath(since))) {
-        for (const { records } of readLines<LogEvent>(path, 0, statSync(path).size)) {
-          yield* records.filter(({ at }) => at >= since);
-        }
+        for (const event of readAll<LogEvent>(path)) if (event.at >= since) yield event;
       }
     },
-    sessions: () => jsonLinesIn(join(folder, "sessions")).map(readBook),
+    grantees() {
+      const books = new Set([...readAll<{ book: Book }>(granteesPath)].map(({ book }) => book));
+      return [...books].sort().map((book) => readBook(bookPath(book), { checkpoint: false }));
+    },
   };
 }
 

@@ -1,5 +1,5 @@
 // JSON Lines that many processes append to, and that any of them may die in the middle of.
-import { appendFileSync, closeSync, mkdirSync, openSync, readSync } from "node:fs";
+import { appendFileSync, closeSync, mkdirSync, openSync, readSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 
 const NEWLINE = 0x0a;
@@ -36,6 +36,12 @@ export function* readLines<T>(
   } finally {
     closeSync(file);
   }
+}
+
+/** Every whole record of a file, which may be missing. */
+export function* readAll<T>(path: string): Generator<T> {
+  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  for (const { records } of readLines<T>(path, 0, size)) yield* records;
 }
 
 /** Undefined for a record that was cut short. */

@@ -27,6 +27,7 @@ test.each([
   ["\ufeffmode: block\r\nceiling: off\r\n"],
   ["---\nMode: 'Block'  # for cron\nCEILING: \"OFF\"\n"],
   ["# comment\rmode: block\rceiling: off\r"],
+  ["mode:\u00a0block\nceiling: off"],
   ["{mode: block, ceiling: off}"],
   [utf16("mode: block\r\nceiling: off\r\n")],
 ])("a policy as people save it: %j", async (text) => {

@@ -12,5 +12,6 @@ export function readSettings(path: string): string | undefined {
   // All that the gate reads is ASCII, which is what remains of PowerShell's UTF-16 without these.
   return readFileSync(path, "utf8")
     .replace(/[\0\ufeff\ufffd]/g, "")
-    .replace(/\r\n?/g, "\n");
+    .replace(/\r\n?/g, "\n")
+    .replaceAll("\u00a0", " ");
 }
