@@ -45,6 +45,8 @@ def decide(
         _open.pop((session_id, tool_call_id), None)
         if _is_idle(tool_name, args or {}):
             return None
+        if tool_name == "delegate_task":
+            _abandon_delegations(session_id)
         claim, directive = _consult(tool_name, args or {}, conversations.find(session_id, turn_id))
         if directive and directive["action"] == "block":
             return directive
@@ -92,6 +94,13 @@ def finish(session_id: str = "", tool_call_id: str = "", status: str = "", **_: 
         _settle(call, "unused")
     elif call.question:
         _settle(call, "started")
+
+
+def _abandon_delegations(session_id: str) -> None:
+    """A session delegates one call at a time, so one that is still open was interrupted."""
+    for key, call in list(_open.items()):
+        if key[0] == session_id and call.tool == "delegate_task":
+            finish(*key, status="blocked")
 
 
 def _is_idle(tool: str, args: Json) -> bool:

@@ -33,7 +33,14 @@ export async function startGateway(bench, env = {}) {
       headers: { authorization: `Bearer ${API_KEY}`, "content-type": "application/json" },
       body: body && JSON.stringify(body),
     });
-  await expect.poll(() => request("/health").then(({ ok }) => ok, terminal.screen)).toBe(true);
+  await expect
+    .poll(() =>
+      request("/health").then(
+        ({ ok }) => ok,
+        () => terminal.screen(),
+      ),
+    )
+    .toBe(true);
 
   return {
     /** Runs one turn, gives `choice` if it asks, and returns the questions that it asked. */

@@ -26,6 +26,7 @@ async function run(verb, home) {
 
 test.each([
   [{}],
+  [{ "config.yaml": "" }],
   [{ "config.yaml": CONFIG }],
   [{ "config.yaml": "plugins:\n  enabled: [a]\n  disabled:\n    - delegation-gate # for now\n" }],
 ])("install twice, then uninstall, leaves the profile as it was: %j", async (files) => {
@@ -36,6 +37,13 @@ test.each([
   await run("uninstall", home);
   expect(readTree(home)).toEqual(before);
 });
+
+test.each(["", "plugins:\n  enabled:\n"])(
+  "uninstall without an install changes nothing: %j",
+  async (text) => {
+    expect(await run("uninstall", scratch({ "config.yaml": text }))).toEqual([]);
+  },
+);
 
 test("uninstall keeps what the user changed since, and a config that is a link stays one", async () => {
   const home = scratch({ "dotfiles.yaml": CONFIG });
@@ -100,7 +108,8 @@ test("an update killed at any point leaves the old gate or the new one, whole", 
     writeFileSync(join(home, PLUGIN, "__init__.py"), "from .release_old import register\n");
 
     killed =
-      spawnSync(process.execPath, ["-e", KILLED_INSTALL, adapter, home, `${nth}`]).signal === "SIGKILL";
+      spawnSync(process.execPath, ["-e", KILLED_INSTALL, adapter, home, `${nth}`], { env: {} }).signal ===
+      "SIGKILL";
     seen.add(active(home));
     expect(readTree(join(home, PLUGIN, active(home)))).toEqual(whole);
     await run("install", home);

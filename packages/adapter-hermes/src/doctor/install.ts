@@ -40,7 +40,7 @@ export async function install({ home, name }: Target): Promise<Change[]> {
     ...writeFiles(`write the plugin to ${folder}`, folder, files),
     ...removeLeftovers(folder, [...files.keys()]),
     ...editFile("enable the plugin", config.path, config.edited(enable), {
-      backup: backupPath(home, config.path),
+      backup: config.text === undefined ? undefined : backupPath(home, config.path),
     }),
   ];
 }
@@ -54,15 +54,16 @@ export async function uninstall({ home }: Target): Promise<Change[]> {
   const original = backupPath(home, PLUGIN);
   const originalFiles = readTree(original);
   const before = readConfig(backupPath(home, config.path));
-  const untouchedSince = before !== undefined && config.text === enable(before);
-  // The original plugin has the same name, so its entry stays.
-  const edited = originalFiles.size > 0 ? config.text : config.edited((text) => disable(text, before));
+  const after = config.edited((text) => {
+    const restored = before !== undefined && text === enable(before) ? before : text;
+    // The original plugin has the same name, so its entry stays.
+    return originalFiles.size > 0 ? restored : disable(restored, before);
+  });
+  const wasMissing = before === undefined && after === "";
   return [
-    ...editFile(
-      "take the plugin out of the config",
-      config.path,
-      (untouchedSince ? before : edited) || undefined,
-    ),
+    ...(after === (config.text ?? "")
+      ? []
+      : editFile("take the plugin out of the config", config.path, wasMissing ? undefined : after)),
     ...(originalFiles.size > 0 ? [restore(folder, originalFiles)] : removePath(`remove ${folder}`, folder)),
     ...removePath("remove the backup of the original plugin", original),
     ...removePath("remove the backup of the config", backupPath(home, config.path)),
@@ -109,8 +110,10 @@ function enable(text: string): string {
 
 /** Also removes the keys that install had to add, where they are empty again. */
 function disable(text: string, before: string | undefined): string {
+  const without = removeFromYamlList(text, ENABLED, PLUGIN);
+  if (without === text) return text;
   const added = [ENABLED, ["plugins"]].filter(
     (path) => valueAt(parseYamlConfig(before ?? ""), path) === undefined,
   );
-  return added.reduce(removeEmptyYamlKey, removeFromYamlList(text, ENABLED, PLUGIN));
+  return added.reduce(removeEmptyYamlKey, without);
 }

@@ -9,7 +9,7 @@ import { onTestFinished } from "vitest";
 /** A program in a real terminal, which tmux provides. */
 export interface Terminal {
   /** What is on the screen now. */
-  screen(): string;
+  screen(options?: { colours?: boolean }): string;
   /** Resolves to the screen once it shows this, and fails with the screen if it never does. */
   waitFor(expected: string | RegExp | ((screen: string) => boolean)): Promise<string>;
   /** Types a line and presses Enter. */
@@ -41,7 +41,7 @@ export function openTerminal(
   tmux(...keepScreen, "new-session", "-d", "-x", String(columns), "-y", "60", "env", ...command);
 
   const terminal: Terminal = {
-    screen: () => tmux("capture-pane", "-p"),
+    screen: (options) => tmux("capture-pane", options?.colours ? "-pe" : "-p"),
     async waitFor(expected) {
       for (const giveUp = Date.now() + PATIENCE; Date.now() < giveUp; await sleep(150)) {
         const screen = terminal.screen();
