@@ -61,6 +61,11 @@ export interface Rehearsal {
   env: Env;
   /** Arguments for a run that nobody attends, and that ends once its children have reached the model. */
   headless(prompt: string): string[];
+  /**
+   * For a host whose children run in a server, of which a headless run is only a client. Keeps that server
+   * up from before `run` until the children have ended.
+   */
+  serve?<T>(launch: Pick<Machine, "env" | "cwd">, run: () => Promise<T>): Promise<T>;
   /** Arguments for a run in a terminal. */
   interactive: string[];
   /** The calls by which one reply of the model starts a child for each goal. */

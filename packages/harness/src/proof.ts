@@ -1,6 +1,7 @@
 import { type Check, type LogEvent, type Runtime, shorten, type Target } from "@gate/core";
 import { openLedger } from "@gate/node";
-import { fail, opens, pass, runProgram } from "@gate/node/setup";
+import { fail, opens, pass } from "@gate/node/setup";
+import { runHeadless } from "./headless.js";
 import { startModel } from "./model.js";
 import { withStage } from "./stage.js";
 
@@ -59,13 +60,15 @@ async function run(runtime: Runtime, target: Target, copy: "control" | "gated"):
     return await withStage(
       target,
       async (stage) => {
-        const { home, env, headless, delegate } = await runtime.rehearse(target, stage, copy);
+        const rehearsal = await runtime.rehearse(target, stage, copy);
+        const { home, env, delegate } = rehearsal;
         const prompt = model.parent(
           "Run the rehearsal.",
           delegate([model.child("Count the files in this folder")]),
         );
-        const { stdout, stderr } = await runProgram(target.executable, headless(prompt), {
-          ...stage,
+        const { stdout, stderr } = await runHeadless(rehearsal, prompt, {
+          executable: target.executable,
+          cwd: stage.cwd,
           env: { ...stage.env, ...env },
         });
         const events = [...openLedger(home).history()];

@@ -2,9 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { select } from "@clack/prompts";
 import { plural, type Stage } from "@gate/core";
-import { blankTarget, type ScriptedModel, startModel, withStage } from "@gate/harness";
+import { blankTarget, runHeadless, type ScriptedModel, startModel, withStage } from "@gate/harness";
 import { openLedger } from "@gate/node";
-import { runProgram } from "@gate/node/setup";
 import { runEmbeddedAgent } from "../embedded-agent.js";
 import { inert, print } from "../output.js";
 import { answerTo, hasTerminal, requireYes } from "../questions.js";
@@ -64,7 +63,7 @@ async function openRuntime(
     return;
   }
   print(`There is no terminal, so ${name} runs with nobody there to ask.`, "");
-  const { stderr } = await runProgram(executable, rehearsal.headless("Review this project."), target);
+  const { stderr } = await runHeadless(rehearsal, "Review this project.", target);
   const decisions = [...openLedger(target.home).history()].filter((event) => event.type === "decision");
   if (decisions.length === 0)
     throw new Error(`${name} never reached the gate. ${stderr.trim().split("\n").at(-1)}`);

@@ -5,6 +5,7 @@ import type { Change, DecisionEvent, Env, LogEvent, Rehearsal, Runtime, Target }
 import { openLedger } from "@gate/node";
 import { type Finished, runProgram } from "@gate/node/setup";
 import { onTestFinished } from "vitest";
+import { runHeadless } from "../headless.js";
 import { type ScriptedModel, startModel } from "../model.js";
 import { blankTarget, createStage } from "../stage.js";
 import { openTerminal, type Terminal } from "./terminal.js";
@@ -63,7 +64,7 @@ export async function createBench(runtime: Runtime, executable: string): Promise
       );
     },
     run: (args, env) => runProgram(executable, args, launch(env)),
-    headless: (prompt, env) => bench.run(rehearsal.headless(prompt), env),
+    headless: (prompt, env) => runHeadless(rehearsal, prompt, { executable, ...launch(env) }),
     terminal: (args = rehearsal.interactive, env = {}) => openTerminal([executable, ...args], launch(env)),
     events: () => [...openLedger(target.home).history()],
     decisions: () => bench.events().filter((event) => event.type === "decision"),
