@@ -7,8 +7,9 @@ test("a call keeps its namespace, and the parent finishes only after its child h
   const goal = model.child("Count the files");
   const prompt = model.parent("Go.", [{ name: "team.start", input: { goal } }]);
   const tools = [{ type: "namespace", name: "team", tools: [{ type: "function", name: "start" }] }];
+  let text = {};
   const ask = async (...input: object[]) => {
-    const body = JSON.stringify({ input: [{ type: "additional_tools", tools }, ...input] });
+    const body = JSON.stringify({ text, input: [{ type: "additional_tools", tools }, ...input] });
     const events = await (await fetch(`${model.url}/namespaced/responses`, { method: "POST", body })).text();
     return JSON.parse(events.match(/^data: (.*output_item.*)$/m)?.[1] ?? "").item;
   };
@@ -22,4 +23,7 @@ test("a call keeps its namespace, and the parent finishes only after its child h
   await ask(user, call, { ...result, output: "refused" });
   await ask({ type: "agent_message", content: [{ encrypted_content: goal }] });
   expect(await parent).toEqual([FINISHED, [goal]]);
+
+  text = { format: { type: "json_schema" } };
+  expect(await ask(user)).toMatchObject({ type: "message" });
 });

@@ -3,6 +3,13 @@ import { randomUUID } from "node:crypto";
 import { json } from "node:stream/consumers";
 import type { ChatCompletionRequest, ChatMessage, FixtureResponse, Mountable } from "@copilotkit/aimock";
 
+interface Body {
+  model: string;
+  input: Item[];
+  tools?: Tool[];
+  text?: { format?: object };
+}
+
 interface Tool {
   type: string;
   name?: string;
@@ -29,8 +36,10 @@ export function namespacedResponses(
   return {
     async handleRequest(incoming, outgoing, path) {
       if (incoming.method !== "POST" || path !== "/responses") return false;
-      const body = (await json(incoming)) as { model: string; input: Item[]; tools?: Tool[] };
-      const tools = flatten([body, ...body.input].flatMap((holder) => holder.tools ?? []));
+      const body = (await json(incoming)) as Body;
+      const offered = flatten([body, ...body.input].flatMap((holder) => holder.tools ?? []));
+      // A request for structured output is a side request, such as one for a title, and it quotes the prompt.
+      const tools = body.text?.format ? [] : offered;
       const reply = await respond({
         model: body.model,
         messages: messagesOf(body.input),
