@@ -11,6 +11,7 @@ test.each([
   [["--yolo", "-p", "go"], true, "no", "no"],
   [["--prompt=go"], true, "no", "no"],
   [["-i", "explain", "-p"], true, "yes", "yes"],
+  [["-i", "go"], false, "no", "no"],
   [["explain the -p flag"], true, "yes", "yes"],
   [["--acp"], false, "unknown", "unknown"],
 ])("%j, terminal %s: present is %s and canAsk is %s", (args, terminal, present, canAsk) => {

@@ -62,5 +62,5 @@ export function situationOfLaunch(launch: Launch | undefined, flags: LaunchFlags
     .map((arg) => ways.find((name) => flags[name].includes(arg.split("=", 1)[0] ?? "")))
     .find(Boolean);
   if (way === "embedded") return EMBEDDED;
-  return way === "interactive" || (!way && launch.terminal) ? ATTENDED : UNATTENDED;
+  return way !== "headless" && launch.terminal ? ATTENDED : UNATTENDED;
 }

@@ -15,10 +15,11 @@ test("the end of a long transcript settles the questions that it answers, and no
   for (const id of ["yes", "no", "torn"])
     createGate({ store }).decide({ session: "s", id, route: "task", count: 1, children: [] }, ATTENDED);
 
-  for (const name of ["missing.jsonl", ".", "chat.jsonl"]) {
+  const stillOpen = ["missing.jsonl", ".", "chat.jsonl"].map((name) => {
     const path = join(home, name);
-    settleFromTranscript({ home, session: "s", path }, (id, search) => search(`"${id}"`)[0]?.outcome);
-  }
+    return settleFromTranscript({ home, session: "s", path }, (id, search) => search(`"${id}"`)[0]?.outcome);
+  });
+  expect(stillOpen).toEqual([3, 3, 1]);
   expect(store.read("session:s").claims.map(({ id, started }) => [id, started !== undefined])).toEqual([
     ["yes", true],
     ["torn", false],

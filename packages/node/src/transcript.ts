@@ -11,21 +11,23 @@ export type Search = (text: string) => unknown[];
 /**
  * Settles a session's open questions from the end of its JSON Lines transcript, for a host that runs no hook
  * when a person says no. A question that the transcript does not settle holds its children until it expires.
+ * Returns how many still do.
  */
 export function settleFromTranscript(
   { home, session, path }: { home: string; session: string; path: string },
   outcomeOf: (id: string, search: Search) => Outcome | undefined,
-): void {
+): number {
   const store = openLedger(home);
-  const open = store.read(`session:${session}`).claims.filter(({ started }) => started === undefined);
-  if (open.length === 0 || !statSync(path, { throwIfNoEntry: false })?.isFile()) return;
-  const lines = readTail(path).split("\n");
+  const open = () => store.read(`session:${session}`).claims.filter(({ started }) => started === undefined);
+  if (open().length === 0) return 0;
+  const lines = statSync(path, { throwIfNoEntry: false })?.isFile() ? readTail(path).split("\n") : [];
   const search: Search = (text) =>
     lines.filter((line) => line.includes(text)).flatMap((line) => parseRecord(line) ?? []);
-  for (const { id } of open) {
+  for (const { id } of open()) {
     const outcome = outcomeOf(id, search);
     if (outcome) createGate({ store }).settle({ session, id }, outcome);
   }
+  return open().filter(({ expires = 0 }) => expires > Date.now()).length;
 }
 
 /** An id for a call that its host gave none. */
