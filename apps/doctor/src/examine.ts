@@ -43,12 +43,11 @@ async function examine(subject: Subject, quick: boolean): Promise<Report> {
   try {
     const loaded = await policyChecks(subject);
     const policy: Policy = loaded.policy ?? { ...DEFAULT_POLICY, mode: "block" };
-    const { checks, off, downgrade } = await withStage(target, (stage) =>
-      runtime.inspect(target, stage, policy),
-    );
+    const inspection = await withStage(target, (stage) => runtime.inspect(target, stage, policy));
+    const { checks, off, downgrade } = inspection;
     const record = recordChecks(subject);
     report.mode = { configured: policy.mode, effective: effectiveMode(policy.mode, downgrade) };
-    report.summary = off ?? summarize(policy, downgrade, record.always);
+    report.summary = off ?? summarize(policy, inspection, record.always);
     report.checks = [...checks, ...loaded.checks, ...record.checks];
 
     if (off) {
@@ -58,7 +57,7 @@ async function examine(subject: Subject, quick: boolean): Promise<Report> {
         const passed = report.checks.filter(({ status }) => status === "pass");
         return { ...report, verdict: "off", checks: proof ? [...passed, proof.check] : passed };
       }
-      return conclude({ ...report, summary: summarize(policy, downgrade, record.always) }, proof);
+      return conclude({ ...report, summary: summarize(policy, inspection, record.always) }, proof);
     }
     return conclude(report, quick || hasFailed(report) ? undefined : await prove(runtime, target));
   } catch (error) {

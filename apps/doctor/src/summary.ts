@@ -1,7 +1,11 @@
-import { type Obstacle, type Policy, plural } from "@gate/core";
+import { type Inspection, type Policy, plural } from "@gate/core";
 
 /** What happens to a delegation, in a few words. */
-export function summarize(policy: Policy, downgrade: Obstacle | undefined, always: boolean): string {
+export function summarize(
+  policy: Policy,
+  { downgrade, limitsBlock }: Pick<Inspection, "downgrade" | "limitsBlock">,
+  always: boolean,
+): string {
   if (policy.mode === "block") return "blocks every delegation";
   if (downgrade) return "blocks every delegation, since this version cannot ask";
 
@@ -11,8 +15,10 @@ export function summarize(policy: Policy, downgrade: Obstacle | undefined, alway
     ...(policy.daily === "off" ? [] : [`${policy.daily} a day`]),
   ].join(" or ");
   const unattended = policy.unattended === "allow" ? "; unattended runs may delegate" : "";
-  if (always) return `"always" is stored; ${limits ? `asks again past ${limits}` : "never asks"}`;
+  const past = limits && `; ${limitsBlock ? "blocks" : "asks again"} past ${limits}`;
+  if (always) return `"always" is stored${past || "; never asks"}`;
+  const notes = (limitsBlock ? past : "") + unattended;
   if (policy.allowance > 0)
-    return `asks after an allowance of ${plural(policy.allowance, "subagent")} ${per}${unattended}`;
-  return `asks every time${unattended}`;
+    return `asks after an allowance of ${plural(policy.allowance, "subagent")} ${per}${notes}`;
+  return `asks every time${notes}`;
 }

@@ -35,6 +35,8 @@ export interface Inspection {
   off?: string;
   /** Why this host can never ask, if it cannot. */
   downgrade?: Obstacle;
+  /** The host cannot ask afresh, so the ceiling and the daily limit block. */
+  limitsBlock?: boolean;
 }
 
 /** One step of a plan. It is shown first, and safe to interrupt. A plan with nothing to do is empty. */
