@@ -1,0 +1,28 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Target } from "@gate/core";
+import { readJsonc, valueAt } from "@gate/node/setup";
+
+const PROJECT_FILES = [
+  ".claude/settings.json",
+  ".claude/settings.local.json",
+  ".github/copilot/settings.json",
+  ".github/copilot/settings.local.json",
+];
+
+/** Each file's value for a key, where it has one. A later file overrides an earlier one. */
+export function settingsFor({ home, cwd }: Target, ...key: string[]): { path: string; value: unknown }[] {
+  const root = repositoryOf(cwd) ?? cwd;
+  return [
+    join(home, "config.json"),
+    join(home, "settings.json"),
+    ...PROJECT_FILES.map((name) => join(root, name)),
+  ]
+    .map((path) => ({ path, value: valueAt(readJsonc(path), key) }))
+    .filter(({ value }) => value !== undefined);
+}
+
+function repositoryOf(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
+}

@@ -1,0 +1,71 @@
+// The built hook, run as Copilot runs it.
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratch } from "../../../test/support.js";
+import { BUILT_PLUGIN } from "../dist/assets.js";
+import recorded from "./fixtures/task.1.0.102.json" with { type: "json" };
+
+function feed(input, files = {}) {
+  const env = { HOME: scratch(files), PATH: process.env.PATH };
+  const args = [join(BUILT_PLUGIN, "run-hook.sh"), "hook"];
+  const { status, stdout, stderr } = spawnSync("sh", args, { input, env, encoding: "utf8" });
+  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+  return stdout ? JSON.parse(stdout) : undefined;
+}
+
+const call = (changes) => JSON.stringify({ ...recorded, ...changes });
+
+test("a question shows the model's text as text, also when the arguments are JSON text", () => {
+  const toolArgs = { prompt: "Count\u001b[2J\r\nfiles", model: "opus" };
+  for (const form of [toolArgs, JSON.stringify(toolArgs)]) {
+    expect(feed(call({ toolArgs: form }))).toEqual({
+      permissionDecision: "ask",
+      permissionDecisionReason: expect.stringMatching(
+        /^Start 1 subagent on opus\? That makes 1 of 20 this hour\.\nCount files\n\(gate \w+\)$/,
+      ),
+    });
+  }
+});
+
+test.each([
+  [{ agent_id: "a" }, "1 subagent?"],
+  [{ agent_ids: ["a", "b", "c"] }, "3 subagents?"],
+  [{ agent_id: "a", scope: "siblings" }, "an unknown number"],
+  [{ agent_ids: [] }, "an unknown number"],
+])("write_agent to %j wakes %s", (target, count) => {
+  const reply = feed(call({ toolName: "write_agent", toolArgs: { message: "More", ...target } }));
+  expect(reply.permissionDecisionReason).toContain(`Start ${count}`);
+});
+
+test("an allowed call and another tool get no reply, so Copilot's own rules apply", () => {
+  expect(feed(call(), { ".copilot/gate.yaml": "allowance: 1" })).toBeUndefined();
+  expect(feed(call({ toolName: "read_agent", toolArgs: 7 }))).toBeUndefined();
+});
+
+test.each([
+  [["auto"], "deny"],
+  [["auto", "off"], "ask"],
+])("the latest of the permission modes %j decides", (modes, permissionDecision) => {
+  const events = modes.map(
+    (mode) => `{"type":"session.permissions_changed","data":{"allowAllPermissionMode":"${mode}"}}`,
+  );
+  const files = {
+    [`.copilot/session-state/${recorded.sessionId}/events.jsonl`]: ["{}", ...events].join("\n"),
+  };
+  expect(feed(call(), files)).toMatchObject({ permissionDecision });
+});
+
+test.each([
+  ["empty", "", "not valid JSON"],
+  ["truncated", call().slice(0, -9), "not valid JSON"],
+  ["wrongly typed", call({ toolArgs: 7 }), '"toolArgs"'],
+  ["path-like", call({ parentAgentId: "../up" }), '"parentAgentId"'],
+  ["deeply nested", `${"[".repeat(1e5)}${"]".repeat(1e5)}`, "the event has"],
+  ["10 MB", call({ toolArgs: { prompt: "x".repeat(1e7) } }), "limit of 4 MB"],
+])("%s input blocks, naming the cause", (_name, input, cause) => {
+  expect(feed(input)).toEqual({
+    permissionDecision: "deny",
+    permissionDecisionReason: expect.stringContaining(cause),
+  });
+});

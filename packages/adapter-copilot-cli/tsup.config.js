@@ -1,0 +1,18 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { addHookWrapper, buildPrograms, library } from "../../scripts/bundles.js";
+import manifest from "./package.json" with { type: "json" };
+import { NAME, PLUGIN_HOOKS } from "./src/hooks.ts";
+
+const PLUGIN = "dist/assets/copilot-cli";
+
+async function buildPlugin() {
+  rmSync(PLUGIN, { recursive: true, force: true });
+  await buildPrograms(["src/entries/hook.ts"], PLUGIN);
+  addHookWrapper(PLUGIN);
+  const description = "No subagent starts without a person's yes";
+  const plugin = { name: NAME, version: manifest.version, description, hooks: "hooks.json" };
+  writeFileSync(`${PLUGIN}/hooks.json`, PLUGIN_HOOKS);
+  writeFileSync(`${PLUGIN}/plugin.json`, `${JSON.stringify(plugin, null, 2)}\n`);
+}
+
+export default { ...library, onSuccess: buildPlugin };
