@@ -1,0 +1,12 @@
+import { join, resolve } from "node:path";
+import type { Machine } from "@gate/core";
+
+/** The variable names the folder that holds `.gemini`, not the profile itself. */
+export function homeOf({ env, userHome, cwd }: Machine): string {
+  return resolve(cwd, env.GEMINI_CLI_HOME || userHome, ".gemini");
+}
+
+/** Where Gemini CLI keeps the answer "Allow for all future sessions". */
+export function savedRulesPath(home: string): string {
+  return join(home, "policies", "auto-saved.toml");
+}

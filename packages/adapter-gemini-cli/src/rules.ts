@@ -1,0 +1,33 @@
+import { parse, TomlError } from "smol-toml";
+import * as v from "valibot";
+import { TOOL } from "./facts.js";
+
+const ruleSchema = v.looseObject({
+  toolName: v.pipe(
+    v.union([v.string(), v.array(v.string())]),
+    v.transform((names) => [names].flat()),
+  ),
+  decision: v.string(),
+  argsPattern: v.optional(v.string()),
+  modes: v.optional(v.array(v.string())),
+});
+
+export type Rule = v.InferOutput<typeof ruleSchema>;
+
+/** The rules of a Gemini CLI policy file. Like Gemini CLI, it takes none from a file that is not TOML. */
+export function parseRules(text: string): Rule[] {
+  try {
+    return [parse(text.replace(/^\ufeff/, "")).rule]
+      .flat()
+      .map((rule) => v.safeParse(ruleSchema, rule))
+      .flatMap((result) => (result.success ? [result.output] : []));
+  } catch (error) {
+    if (error instanceof TomlError) return [];
+    throw error;
+  }
+}
+
+/** The rule that "Allow for all future sessions" saves. */
+export function isAlways({ decision, toolName, argsPattern }: Rule): boolean {
+  return decision === "allow" && toolName.join() === TOOL && argsPattern === undefined;
+}

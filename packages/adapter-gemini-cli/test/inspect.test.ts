@@ -1,0 +1,83 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratch } from "../../../test/support.js";
+import { runtime } from "../dist/doctor.js";
+
+const allow = (name, more = "") =>
+  `[[rule]]\ntoolName = ${name}\ndecision = "allow"\npriority = 950\n${more}`;
+
+async function installed(files = {}, version = "0.72.0") {
+  const userHome = scratch(files);
+  const target = {
+    userHome,
+    home: join(userHome, ".gemini"),
+    cwd: join(userHome, "project"),
+    env: {},
+    version,
+  };
+  for (const change of await runtime.install(target)) await change.apply();
+  return target;
+}
+
+async function openings(target) {
+  return (await runtime.inspect(target)).checks.filter(({ opens }) => opens).map(({ id }) => id);
+}
+
+test.each([
+  ["rule-precedence", { ".gemini/policies/a.toml": allow('"*"') }],
+  [
+    "rule-precedence",
+    { ".gemini/policies/a.toml": `\ufeff${allow('["glob", "invoke_agent"]')}`.replaceAll("\n", "\r\n") },
+  ],
+  [
+    "rule-precedence",
+    {
+      ".gemini/policies/a.toml": allow('"mine"'),
+      "project/.gemini/agents/a.md": '---\r\nname: "mine"\r\n---',
+    },
+  ],
+  [
+    "rule-precedence",
+    { ".gemini/settings.json": '{"policyPaths": ["~/a.toml"]}', "a.toml": allow('"cli_help"') },
+  ],
+  ["rule-precedence", { "project/.gemini/settings.json": '{"tools": {"allowed": ["invoke_agent"]}}' }],
+  ["rule-precedence", { ".gemini/settings.json": '{"tools": {"core": ["glob", "invoke_agent"]}}' }],
+  ["hooks-enabled", { ".gemini/settings.json": '{"hooksConfig": {"disabled": ["delegation-gate-count"]}}' }],
+  [
+    "extension-enabled",
+    { ".gemini/extensions/extension-enablement.json": '{"delegation-gate": {"overrides": ["!/*"]}}' },
+  ],
+  ["extension-enabled", { ".gemini/settings.json": '{"security": {"allowedExtensions": ["acme"]}}' }],
+])("%s is open with %j", async (id, files) => {
+  expect(await openings(await installed(files))).toEqual([id]);
+});
+
+test("rules about other things, and the saved `always`, open nothing", async () => {
+  const target = await installed({
+    ".gemini/policies/a.toml": allow('"glob"') + allow('"*"', 'mcpName = "docs"\n'),
+    ".gemini/policies/auto-saved.toml": allow('"invoke_agent"'),
+    ".gemini/settings.json": '{"hooksConfig": {"enabled": false}}',
+    "project/.gemini/settings.json": '{"hooksConfig": {"enabled": true}}',
+  });
+  expect(await openings(target)).toEqual([]);
+});
+
+test("an old release and a damaged policy are open, and install mends the policy", async () => {
+  const target = await installed({}, "0.38.0");
+  writeFileSync(join(target.home, "extensions/delegation-gate/policies/gate.toml"), "");
+  expect(await openings(target)).toEqual(["version", "extension-installed"]);
+  for (const change of await runtime.install(target)) await change.apply();
+  expect(await openings(target)).toEqual(["version"]);
+});
+
+test("revoke removes the saved rule, and keeps other rules and every comment", async () => {
+  const [before, after] = [`# Mine\n${allow('"glob"')}\n`, `# About grep\n${allow('"grep"')}`];
+  const target = await installed({
+    ".gemini/policies/auto-saved.toml": before + allow('"invoke_agent"') + after,
+  });
+  expect(runtime.always.stands(target)).toBe(true);
+  for (const change of runtime.always.revoke(target)) await change.apply();
+  expect(readFileSync(join(target.home, "policies/auto-saved.toml"), "utf8")).toBe(before + after);
+  expect(runtime.always.stands(target)).toBe(false);
+});
