@@ -38,6 +38,12 @@ importers:
       '@clack/prompts':
         specifier: ^1.9.1
         version: 1.9.1
+      '@gate/adapter-copilot-cli':
+        specifier: workspace:*
+        version: link:../../packages/adapter-copilot-cli
+      '@gate/adapter-gemini-cli':
+        specifier: workspace:*
+        version: link:../../packages/adapter-gemini-cli
       '@gate/adapter-hermes':
         specifier: workspace:*
         version: link:../../packages/adapter-hermes
@@ -77,6 +83,47 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  packages/adapter-copilot-cli:
+    dependencies:
+      '@gate/core':
+        specifier: workspace:*
+        version: link:../core
+      '@gate/detect':
+        specifier: workspace:*
+        version: link:../detect
+      '@gate/node':
+        specifier: workspace:*
+        version: link:../node
+      valibot:
+        specifier: ^1.1.0
+        version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@gate/harness':
+        specifier: workspace:*
+        version: link:../harness
+
+  packages/adapter-gemini-cli:
+    dependencies:
+      '@gate/core':
+        specifier: workspace:*
+        version: link:../core
+      '@gate/detect':
+        specifier: workspace:*
+        version: link:../detect
+      '@gate/node':
+        specifier: workspace:*
+        version: link:../node
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
+      valibot:
+        specifier: ^1.1.0
+        version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@gate/harness':
+        specifier: workspace:*
+        version: link:../harness
 
   packages/adapter-hermes:
     dependencies:
@@ -1429,6 +1476,10 @@ packages:
     resolution: {integrity: sha512-g9Q1haeby36OSStwb4ntCGGGaKsaVSjQ68fBxoQcutl5fS1vuY18H3wSt3jFyFtrkx+Kz0V1G85A4MyAdDMi2Q==}
     engines: {node: '>=8'}
 
+  smol-toml@1.9.1:
+    resolution: {integrity: sha512-j7WyPdf0CJoutMzMoPLF/bVXHtKZIT9Rb4eGeEbWw8X2t5oirjPgpL+OpaENZrILYaXqYwnVH+qgUwVbl+pUJQ==}
+    engines: {node: '>= 18'}
+
   source-map-js@1.3.0:
     resolution: {integrity: sha512-pdUVfIWcK0kCgK831ibqkZDcL7I9zljjOu0TQFnA+fiQ6y1CYqYB7RkTOHHO45FGMg5P/Mvk/+4ToQ7gAYAL5Q==}
     engines: {node: '>=6.0.0'}
@@ -2739,6 +2790,8 @@ snapshots:
   sisteransi@2.0.1: {}
 
   slash@3.0.0: {}
+
+  smol-toml@1.9.1: {}
 
   source-map-js@1.3.0: {}
 

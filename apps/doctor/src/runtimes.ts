@@ -1,4 +1,6 @@
+import { runtime as copilotCli } from "@gate/adapter-copilot-cli/doctor";
+import { runtime as geminiCli } from "@gate/adapter-gemini-cli/doctor";
 import { runtime as hermes } from "@gate/adapter-hermes/doctor";
 import type { Runtime } from "@gate/core";
 
-export const RUNTIMES: readonly Runtime[] = [hermes];
+export const RUNTIMES: readonly Runtime[] = [hermes, geminiCli, copilotCli];
