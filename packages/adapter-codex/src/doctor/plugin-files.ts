@@ -1,0 +1,24 @@
+import { join } from "node:path";
+import type { Target } from "@gate/core";
+import { inRange } from "@gate/detect";
+import { differingFiles, hookFiles } from "@gate/node/setup";
+import { BUILT_MARKETPLACE } from "../assets.js";
+import { cachedCopies } from "./profile.js";
+
+const HOOKS = join("hooks", "hooks.json");
+
+export function pluginFiles({ version }: Target): Map<string, Buffer> {
+  const files = hookFiles(join(BUILT_MARKETPLACE, "plugin"), []);
+  // A Codex that ignores `onFailure` leaves it out of the trusted hash, so upgrading would untrust the hook.
+  if (inRange(version, ">=0.177.4") !== "yes") {
+    const withoutOnFailure = String(files.get(HOOKS)).replace(/^ *"onFailure".*\n/m, "");
+    files.set(HOOKS, Buffer.from(withoutOnFailure));
+  }
+  return files;
+}
+
+/** Whether Codex's copy holds these files. */
+export function isCached(home: string, files: Map<string, Buffer>): boolean {
+  const copies = cachedCopies(home);
+  return copies.length > 0 && copies.every((copy) => differingFiles(files, copy).length === 0);
+}

@@ -1,0 +1,4 @@
+import { runHook } from "@gate/node";
+import { createWaiter } from "../host/waiter.js";
+
+runHook(createWaiter());
