@@ -3,4 +3,4 @@
 node=
 [ -f node-path ] && IFS= read -r node <node-path
 [ -x "$node" ] || node=node
-exec "$node" ./server.cjs
+exec "$node" ./server.main.cjs

@@ -16,6 +16,7 @@ export const runtime: Runtime = {
     yolo: "no prompt, up to the ceiling",
     routes: ["`spawn_agent`", "`followup_task`", "`send_input`", "`resume_agent`"],
     gaps: [
+      "the hidden thread that names a terminal session, which runs no hooks",
       "agents that Codex starts itself, such as `/review`",
       "runs with `--disable hooks` or `--ignore-user-config`",
       "`unattended: allow` is not honoured under `--ephemeral`",

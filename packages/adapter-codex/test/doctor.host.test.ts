@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createBench } from "@gate/harness/testing";
 import { readTree, runProgram } from "@gate/node/setup";
@@ -84,11 +84,6 @@ test("a project that switches hooks off is open, but only where Codex trusts the
 test.for([
   ["its trust is lost", "hooks-trusted", (bench) => configure(bench, (config) => delete config.hooks)],
   [
-    "its core is deleted",
-    "hooks-trusted",
-    (bench) => rmSync(join(cachedCopies(bench.home)[0], "hook.main.cjs")),
-  ],
-  [
     "its hook is switched off",
     "hooks-trusted",
     (bench) =>
@@ -110,28 +105,39 @@ test.for([
   expect(bench.decisions()).toHaveLength(1);
 });
 
-test("after an update by Codex's own command, the doctor says what to run, which keeps the update", async () => {
-  const bench = await createBench(runtime, CODEX);
-  const marketplace = scratch();
-  cpSync(BUILT_MARKETPLACE, marketplace, { recursive: true });
-  await bench.run(["plugin", "marketplace", "add", marketplace]);
-  await bench.run(["plugin", "add", "gate@delegation-gate"]);
-  await bench.install();
-  expect(await childrenAfterRun(bench)).toBe(0);
+test.for([
+  ["0.177.4", CODEX, 0, "unverified"],
+  ["0.172.0", OLD_CODEX, 1, "open"],
+])(
+  "after a plugin update by Codex %s, the doctor says what to run, which keeps the update",
+  async ([, executable, escaped, verdict]) => {
+    const bench = await createBench(runtime, executable);
+    const marketplace = scratch();
+    cpSync(BUILT_MARKETPLACE, marketplace, { recursive: true });
+    await bench.run(["plugin", "marketplace", "add", marketplace]);
+    await bench.run(["plugin", "add", "gate@delegation-gate"]);
+    await bench.install();
+    expect(await childrenAfterRun(bench)).toBe(0);
 
-  const manifest = join(marketplace, "plugin/.codex-plugin/plugin.json");
-  bench.write(manifest, JSON.stringify({ ...JSON.parse(readFileSync(manifest, "utf8")), version: "9.0.0" }));
-  await bench.run(["plugin", "add", "gate@delegation-gate"]);
-  expect(await childrenAfterRun(bench)).toBe(1);
-  expect(await quickly(bench)).toMatchObject({
-    verdict: "open",
-    checks: { "hooks-trusted": { fix: INSTALL } },
-  });
+    const manifest = join(marketplace, "plugin/.codex-plugin/plugin.json");
+    bench.write(
+      manifest,
+      JSON.stringify({ ...JSON.parse(readFileSync(manifest, "utf8")), version: "9.0.0" }),
+    );
+    await bench.run(["plugin", "add", "gate@delegation-gate"]);
+    expect(await childrenAfterRun(bench)).toBe(escaped);
+    expect(await quickly(bench)).toMatchObject({
+      verdict,
+      status: 1,
+      checks: { "hooks-trusted": { fix: INSTALL } },
+    });
 
-  await bench.install();
-  expect(await childrenAfterRun(bench)).toBe(1);
-  expect(cachedCopies(bench.home)).toEqual([expect.stringMatching(/9\.0\.0$/)]);
-});
+    await bench.install();
+    expect(await childrenAfterRun(bench)).toBe(escaped);
+    expect(bench.decisions()).toHaveLength(2);
+    expect(cachedCopies(bench.home)).toEqual([expect.stringMatching(/9\.0\.0$/)]);
+  },
+);
 
 test("a gate installed on 0.172.0 is proved there, and still holds on 0.177.4", async () => {
   const bench = await gatedCodex(OLD_CODEX);

@@ -57,7 +57,7 @@ describe.each(VERSIONS)("Codex %s", (_, executable) => {
   test.for(["SIGKILL", "SIGSTOP"])("a server that gets %s while it asks blocks", async (signal) => {
     const bench = await gatedCodex(executable);
     const pids = join(scratch(), "pids");
-    (await standInForNode(bench))(`case $1 in *server.cjs) echo $$ >> '${pids}' ;; esac`);
+    (await standInForNode(bench))(`case $1 in *server.main.cjs) echo $$ >> '${pids}' ;; esac`);
     const person = await chat(bench);
     await person.terminal.type(bench.delegating(1));
     await person.question();

@@ -44,7 +44,9 @@ export async function tamper(bench, files) {
 
 /** A person at Codex's terminal. */
 export async function chat(bench, flags = []) {
-  const terminal = bench.terminal([...bench.rehearsal.interactive, ...flags]);
+  // On a busy machine Codex would take the typed line and its Enter for one paste.
+  const typing = ["--config", "tui.disable_paste_burst=true"];
+  const terminal = bench.terminal([...bench.rehearsal.interactive, ...typing, ...flags]);
   await terminal.waitFor(/ default · /);
   const finished = (prompt) =>
     terminal.waitFor((screen) => {

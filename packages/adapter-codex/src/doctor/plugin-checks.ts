@@ -3,8 +3,8 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Check, messageOf, type Stage, type Target } from "@gate/core";
 import { fail, opens, pass, runProgram, valueAt, warn } from "@gate/node/setup";
-import { isCached, pluginFiles } from "./plugin-files.js";
-import { type Findings, isTrusted } from "./probe.js";
+import { blocksOnFailure, isCached, pluginFiles } from "./plugin-files.js";
+import { type Findings, type Hook, isTrusted } from "./probe.js";
 import {
   cachedCopies,
   configPath,
@@ -14,6 +14,7 @@ import {
   PLUGIN,
   readToml,
   type Settings,
+  tableAt,
 } from "./profile.js";
 
 const OFF_SWITCHES = [
@@ -47,7 +48,11 @@ export async function pluginChecks(target: Target, config: Settings, stage: Stag
   ];
 }
 
-export function hookChecks(target: Target, { hooks, settings, projectFileOf }: Findings): Check[] {
+export function hookChecks(
+  target: Target,
+  config: Settings,
+  { hooks, settings, projectFileOf }: Findings,
+): Check[] {
   const install = installCommand(target);
   const key = switchedOff(settings);
   if (key) {
@@ -60,18 +65,21 @@ export function hookChecks(target: Target, { hooks, settings, projectFileOf }: F
     const fix = `${install}; an administrator's allow_managed_hooks_only has the same effect`;
     return [opens("hooks-enabled", "Codex loads none of gate's hooks", fix)];
   }
-  const skipped = hooks.find((hook) => !isTrusted(hook));
-  const causes: Record<string, string> = {
-    modified: "has changed since it was trusted",
-    untrusted: "is not trusted",
-  };
-  const cause = causes[skipped?.trustStatus ?? ""] ?? "is switched off";
-  return [
-    pass("hooks-enabled", "Codex loads gate's hooks"),
-    skipped
-      ? opens("hooks-trusted", `Codex skips gate's hook, which ${cause}`, install)
-      : pass("hooks-trusted", "Codex trusts gate's hooks"),
-  ];
+  return [pass("hooks-enabled", "Codex loads gate's hooks"), trustCheck(target, config, hooks)];
+}
+
+function trustCheck(target: Target, config: Settings, hooks: Hook[]): Check {
+  const id = "hooks-trusted";
+  const hook = hooks.find((hook) => !isTrusted(hook));
+  if (!hook) return pass(id, "Codex trusts gate's hooks");
+  const install = installCommand(target);
+  if (!hook.enabled) return opens(id, "gate's hook is switched off", install);
+  // The hash covers the hook's definition and then the plugin's files. If only those differ, the hook fails.
+  const { trusted_hash: definition } = tableAt(config, "hooks", "state", hook.key);
+  if (hook.currentHash.startsWith(`${definition}/`) && blocksOnFailure(target))
+    return fail(id, "the plugin has changed since it was trusted, so every delegation is blocked", install);
+  const cause = hook.trustStatus === "modified" ? "has changed since it was trusted" : "is not trusted";
+  return opens(id, `Codex skips gate's hook, which ${cause}`, install);
 }
 
 /** `codex -p NAME` lays NAME.config.toml over the config. */

@@ -1,16 +1,18 @@
 import { join } from "node:path";
 import type { Target } from "@gate/core";
 import { inRange } from "@gate/detect";
-import { differingFiles, hookFiles } from "@gate/node/setup";
+import { differingFiles, hookFiles, readConfig } from "@gate/node/setup";
 import { BUILT_MARKETPLACE } from "../assets.js";
 import { cachedCopies } from "./profile.js";
 
 const HOOKS = join("hooks", "hooks.json");
 
+const knowsOnFailure = (version: string | undefined) => inRange(version, ">=0.177.4") === "yes";
+
 export function pluginFiles({ version }: Target): Map<string, Buffer> {
   const files = hookFiles(join(BUILT_MARKETPLACE, "plugin"), []);
   // A Codex that ignores `onFailure` leaves it out of the trusted hash, so upgrading would untrust the hook.
-  if (inRange(version, ">=0.177.4") !== "yes") {
+  if (!knowsOnFailure(version)) {
     const withoutOnFailure = String(files.get(HOOKS)).replace(/^ *"onFailure".*\n/m, "");
     files.set(HOOKS, Buffer.from(withoutOnFailure));
   }
@@ -21,4 +23,9 @@ export function pluginFiles({ version }: Target): Map<string, Buffer> {
 export function isCached(home: string, files: Map<string, Buffer>): boolean {
   const copies = cachedCopies(home);
   return copies.length > 0 && copies.every((copy) => differingFiles(files, copy).length === 0);
+}
+
+export function blocksOnFailure({ home, version }: Target): boolean {
+  const asksTo = (copy: string) => readConfig(join(copy, HOOKS))?.includes('"onFailure"');
+  return knowsOnFailure(version) && cachedCopies(home).every(asksTo);
 }

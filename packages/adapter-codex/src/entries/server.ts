@@ -2,7 +2,6 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import { codexHome } from "../host/home.js";
 import { createServer } from "../host/server.js";
 
-// Codex ends a server by closing its input or by a signal. An ordinary exit also saves the code cache.
+// Its timers would keep the server running after Codex has gone.
 process.stdin.on("end", () => process.exit());
-process.on("SIGTERM", () => process.exit());
 void createServer(codexHome()).connect(new StdioServerTransport());
