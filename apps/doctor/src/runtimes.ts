@@ -1,6 +1,7 @@
+import { runtime as codex } from "@gate/adapter-codex/doctor";
 import { runtime as copilotCli } from "@gate/adapter-copilot-cli/doctor";
 import { runtime as geminiCli } from "@gate/adapter-gemini-cli/doctor";
 import { runtime as hermes } from "@gate/adapter-hermes/doctor";
 import type { Runtime } from "@gate/core";
 
-export const RUNTIMES: readonly Runtime[] = [hermes, geminiCli, copilotCli];
+export const RUNTIMES: readonly Runtime[] = [hermes, codex, geminiCli, copilotCli];
