@@ -29,6 +29,7 @@ export type BlockReason =
   | "unattended"
   | "yolo"
   | "cannot-ask"
+  | "tampering"
   | "denied"
   | "failure";
 
@@ -46,6 +47,7 @@ export function decide(request: Request, policy: Policy, situation: Situation, s
   const size = request.count === "unknown" ? Number.POSITIVE_INFINITY : request.count;
   const onlyAPersonAnswers = canAsk === "yes" && yolo === "no" && present !== "no";
 
+  if (request.tampers) return { kind: "block", reason: "tampering" };
   if (size === 0) return { kind: "pass" };
 
   if (policy.mode === "block" || standing.locked) return { kind: "block", reason: "mode" };

@@ -73,6 +73,19 @@ test("parallel asks can be put as one question", () => {
   );
 });
 
+test("a question says what recent children used, counting each child once and unknown not at all", () => {
+  const { gate, ask } = setUp();
+  for (const [child, tokens] of [
+    ["a", 10],
+    ["a", 100_000],
+    ["b", 68_400],
+    ["c", "unknown"],
+    ["d", 0],
+  ])
+    gate.meter({ session: "s", child, tokens });
+  expect(ask(1).preview).toContain("Recent subagents used about 84k tokens each.");
+});
+
 test("a call that is decided again is counted once, and being asked is no yes", () => {
   const { gate } = setUp();
   const call = request(2);

@@ -1,12 +1,12 @@
 import { admit, readStanding, recordOutcome, sessionBook } from "./admit.js";
 import type { AllowReason, BlockReason, Standing } from "./decide.js";
 import { mergePolicy, type Policy } from "./policy.js";
-import { DEFAULT_ROOM, preview, type Room } from "./preview.js";
-import type { Answer, Call, Grant, Outcome, Request } from "./request.js";
+import { DEFAULT_ROOM, preview, type Room, withHint } from "./preview.js";
+import type { Answer, Call, Grant, Outcome, Request, Usage } from "./request.js";
 import { ATTENDED, type Situation, UNATTENDED } from "./situation.js";
 import { createMemoryStore, type Store } from "./store.js";
 import { messageOf, shorten } from "./text.js";
-import { causeOf, progress, refusal } from "./wording.js";
+import { causeOf, progress, recentUse, refusal } from "./wording.js";
 
 /** A decision with its words, ready for a host. */
 export type Verdict =
@@ -47,6 +47,8 @@ export interface Gate {
   previewTogether(requests: readonly [Request, ...Request[]]): string;
   /** Records how a call ended, on a host that does not reveal the answer itself. */
   settle(call: Call, outcome: Outcome): void;
+  /** Records what a child has used, for the log and for later previews. */
+  meter(usage: Usage): void;
   grant(grant: Grant, session?: string): void;
   /** Takes back a session's grants or, with no session, `always`. */
   revoke(session?: string): void;
@@ -60,6 +62,10 @@ export function createGate(settings: GateSettings = {}): Gate {
   const { policy } = mergePolicy([{ source: "code", settings: settings.policy ?? {}, onlyTightens: false }]);
   const usualSituation = ask ? ATTENDED : UNATTENDED;
 
+  function question(request: Request, notes: string[]): string {
+    return withHint(preview(request, room, [...notes, ...recentUse(store.read("profile"))]), request, room);
+  }
+
   function decide(request: Request, situation: Situation): Verdict {
     validate(request);
     const at = now();
@@ -68,11 +74,12 @@ export function createGate(settings: GateSettings = {}): Gate {
       return decision;
 
     const { session, id, route, count } = request;
-    const text = preview(
-      request,
-      room,
-      decision.kind === "block" ? [] : progress(count, policy, standing.counted),
-    );
+    const notes = decision.kind === "block" ? [] : progress(count, policy, standing.counted);
+    const text = request.tampers
+      ? shorten(request.children[0]?.goal ?? "", room.length)
+      : decision.kind === "ask"
+        ? question(request, notes)
+        : preview(request, room, notes);
     const { kind, reason } = decision;
     const event = {
       type: "decision",
@@ -139,12 +146,26 @@ export function createGate(settings: GateSettings = {}): Gate {
       };
       // Their children are held already, so the standing includes them.
       const totals = gate.standing(together.session).counted;
-      return preview(together, room, progress(together.count === "unknown" ? "unknown" : 0, policy, totals));
+      return question(together, progress(together.count === "unknown" ? "unknown" : 0, policy, totals));
     },
 
     settle({ session, id }, outcome) {
       recordOutcome(store, { session, id }, outcome);
       store.log({ type: "outcome", at: now(), session, id, outcome });
+    },
+
+    meter({ session, child, model, tokens }) {
+      // A child that reached a model used something, so zero only means that the host did not say.
+      const known = tokens !== "unknown" && isCount(tokens) && tokens > 0;
+      if (known) store.append("profile", { type: "usage", child, tokens });
+      store.log({
+        type: "usage",
+        at: now(),
+        session,
+        child,
+        model: model && shorten(model, 80),
+        tokens: known ? tokens : "unknown",
+      });
     },
 
     grant(grant, session) {

@@ -1,7 +1,7 @@
 // The adapter contract, first half: what `./host` exports. It runs inside the runtime, or as its hook.
 import type { Verdict } from "./gate.js";
 import type { Room } from "./preview.js";
-import type { Answer, Call, Child, Outcome, Request } from "./request.js";
+import type { Answer, Call, Child, Outcome, Request, Usage } from "./request.js";
 import type { Situation } from "./situation.js";
 
 /** Where a call happens. It selects the policy and the ledger. */
@@ -21,6 +21,15 @@ export type HostEvent =
   | { kind: "outcome"; place: Place; call: Call; outcome: Outcome }
   /** On a host that reveals what the person chose. */
   | { kind: "answer"; place: Place; call: Call; afresh: boolean; answer: Answer }
+  /** A command for the shell tool, on a host where watching it starts no process for ordinary commands. */
+  | {
+      kind: "shell";
+      place: Place;
+      call: Omit<Request, "count" | "children">;
+      command: string;
+      situation: Situation;
+    }
+  | { kind: "usage"; place: Place; usage: Usage }
   /** A child started with no decision. */
   | { kind: "escape"; place: Place; session: string; child: Child };
 

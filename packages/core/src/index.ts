@@ -10,10 +10,11 @@ export {
   type Verdict,
 } from "./gate.js";
 export type { Host, HostEvent, Place } from "./host.js";
+export { LAUNCHERS, type Launcher, launchPattern } from "./launchers.js";
 export { MODE_VARIABLE, type Mode, parseMode } from "./mode.js";
 export { DEFAULT_POLICY, type Layer, type MergedPolicy, mergePolicy, type Policy } from "./policy.js";
 export { preview, type Room } from "./preview.js";
-export type { Answer, Call, Child, Grant, Outcome, Request } from "./request.js";
+export type { Answer, Call, Child, Grant, Outcome, Request, Usage } from "./request.js";
 export { ruleKey } from "./rule-key.js";
 export type {
   Change,

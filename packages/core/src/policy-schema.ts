@@ -10,6 +10,8 @@ const permission = z.enum(["allow", "block"], "allow or block");
 const DURATION = "a duration such as 90s, 30m, 1h or 7d";
 const duration = z.string(DURATION).check(z.regex(/^[1-9]\d{0,4}[smhd]$/, DURATION));
 
+const PROGRAMS = "a list of programs' names, such as [ask-bot, bridge.py]";
+
 /** The settings of one policy file. Each error message completes "must be ...". */
 export const policySchema = z.partial(
   z.strictObject({
@@ -21,6 +23,7 @@ export const policySchema = z.partial(
     nested: permission,
     yolo: permission,
     unattended: permission,
+    launchers: z.array(z.string(PROGRAMS).check(z.regex(/^[\w.+-]{1,100}$/, PROGRAMS)), PROGRAMS),
   }),
 ) satisfies z.ZodMiniType<Partial<Policy>>;
 
@@ -33,4 +36,5 @@ export const POLICY_HELP: Record<keyof Policy, string> = {
   nested: "allow or block: a child delegates, under these same rules",
   yolo: "allow or block: a person's yolo mode suppresses the prompt",
   unattended: "allow or block: nobody is there to ask",
+  launchers: "more programs whose every run from the shell starts an agent",
 };

@@ -14,6 +14,8 @@ export interface Policy {
   nested: "allow" | "block";
   yolo: "allow" | "block";
   unattended: "allow" | "block";
+  /** More programs whose every run from the shell starts an agent. Each source adds to the list. */
+  launchers: readonly string[];
 }
 
 export const DEFAULT_POLICY: Readonly<Policy> = {
@@ -25,7 +27,11 @@ export const DEFAULT_POLICY: Readonly<Policy> = {
   nested: "allow",
   yolo: "allow",
   unattended: "block",
+  launchers: [],
 };
+
+/** The keys whose values run from tight to loose. */
+type Ordered = Exclude<keyof Policy, "launchers">;
 
 /** The settings from one source. */
 export interface Layer {
@@ -46,8 +52,13 @@ export interface MergedPolicy {
 export function mergePolicy(layers: readonly Layer[]): MergedPolicy {
   const merged: MergedPolicy = { policy: { ...DEFAULT_POLICY }, sources: {}, ignored: [] };
   for (const { source, settings, onlyTightens } of layers) {
-    for (const key of Object.keys(settings) as (keyof Policy)[]) {
-      const value = settings[key];
+    const { launchers = [], ...values } = settings;
+    if (launchers.length > 0) {
+      merged.policy.launchers = [...new Set([...merged.policy.launchers, ...launchers])];
+      merged.sources.launchers = [merged.sources.launchers, source].filter(Boolean).join(", ");
+    }
+    for (const key of Object.keys(values) as Ordered[]) {
+      const value = values[key];
       if (value === undefined || (onlyTightens && value === merged.policy[key])) continue;
       if (onlyTightens && looseness(value) > looseness(merged.policy[key])) {
         merged.ignored.push({ source, key, value });
@@ -60,7 +71,7 @@ export function mergePolicy(layers: readonly Layer[]): MergedPolicy {
   return merged;
 }
 
-function looseness(value: Policy[keyof Policy]): number {
+function looseness(value: Policy[Ordered]): number {
   if (typeof value === "number") return value;
   if (value === "block") return 0;
   if (value === "off" || value === "allow" || value === "approve") return Number.POSITIVE_INFINITY;

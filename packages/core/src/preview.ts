@@ -1,3 +1,4 @@
+import { hintFor } from "./hints.js";
 import type { Child, Request } from "./request.js";
 import { plural, sanitize, shorten, truncate } from "./text.js";
 
@@ -30,6 +31,13 @@ export function preview(request: Request, room: Room = DEFAULT_ROOM, notes: read
   if (spare < goals.length) return truncate(heading, room.length);
   const share = fairShare(goals, spare);
   return layOut(goals.map((goal) => truncate(goal, share)));
+}
+
+/** Adds a hint to a preview, if there is one and it fits the room that is left. */
+export function withHint(text: string, { children }: Request, room: Room): string {
+  const hint = hintFor(children);
+  const hinted = `${text}${room.oneLine ? " " : "\n"}Hint: ${hint}.`;
+  return hint && hinted.length <= room.length ? hinted : text;
 }
 
 function question({ count, children }: Request): string {

@@ -1,6 +1,8 @@
 /** What is known of one child before it starts. All of it is untrusted text. */
 export interface Child {
   goal: string;
+  /** All the text that the child is given, where that is known. It is read for hints, and never stored. */
+  brief?: string;
   model?: string;
   /** The model is the parent's, not one that was chosen for the child. */
   inherited?: boolean;
@@ -32,6 +34,17 @@ export interface Request extends Call {
   children: readonly Child[];
   /** A child, not the root conversation, makes the call. */
   nested?: boolean;
+  /** The call would grant consent or remove the gate, which only a person may do. */
+  tampers?: boolean;
+}
+
+/** All that one child has used so far. A later report on the same child replaces this one. */
+export interface Usage {
+  session: string;
+  child: string;
+  model?: string;
+  /** Input, cached input and output, over all its requests. */
+  tokens: number | "unknown";
 }
 
 /** What a person may answer. */

@@ -96,6 +96,10 @@ export interface Runtime {
    * hooks, grants or policy. The `control` copy leaves the gate out. A home that is missing copies as empty.
    */
   rehearse(target: Target, stage: Stage, copy: "control" | "gated"): Promise<Rehearsal>;
+  /** Lowers the host's own limits on children. It never picks a model or loosens a setting. */
+  tune?(target: Target): Promise<Change[]>;
+  /** The profile's file of standing instructions, to which `tune` can add a line. */
+  instructions?(target: Target): string;
   /** For a host that keeps `always` itself. Without `grant`, only its own prompt can store one. */
   always?: {
     stands(target: Target): boolean;

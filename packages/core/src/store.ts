@@ -1,8 +1,8 @@
 import type { AllowReason, AskReason, BlockReason } from "./decide.js";
-import type { Call, Grant, Outcome } from "./request.js";
+import type { Call, Grant, Outcome, Usage } from "./request.js";
 import { applyEntry, type Entry, emptyTally, type Tally } from "./tally.js";
 
-/** `profile` holds the `always` grant, `daily` the claims of all sessions, and each session has its own. */
+/** `profile` holds `always` and recent usage, `daily` the claims of all sessions, and each session has its own. */
 export type Book = "profile" | "daily" | `session:${string}`;
 
 export interface DecisionEvent extends Call {
@@ -20,6 +20,7 @@ export interface DecisionEvent extends Call {
 export type LogEvent = { at: number } & (
   | DecisionEvent
   | ({ type: "outcome"; outcome: Outcome } & Call)
+  | ({ type: "usage" } & Usage)
   | { type: "grant"; session?: string; grant: Grant }
   | { type: "revoke"; session?: string }
   | { type: "escape"; session: string; preview: string }

@@ -22,6 +22,7 @@ export type Entry =
   | Claim
   | { type: "outcome"; id: string; outcome: Outcome }
   | { type: "grant"; at: number; session?: string; more?: number }
+  | { type: "usage"; child: string; tokens: number }
   | { type: "revoke" }
   | { type: "lock" };
 
@@ -42,9 +43,13 @@ export interface Tally {
   more: number;
   granted: boolean;
   locked: boolean;
+  /** What the latest children used. */
+  recent?: { child: string; tokens: number }[];
   /** From the latest grant, since a book's name may not give the session back. */
   grant?: { at: number; session?: string };
 }
+
+const RECENT_CHILDREN = 20;
 
 export function emptyTally(): Tally {
   return { revision: 0, claims: [], restarted: 0, revoked: 0, more: 0, granted: false, locked: false };
@@ -66,6 +71,11 @@ export function applyEntry(tally: Tally, entry: Entry): void {
       if (entry.more === undefined) tally.granted = true;
       else tally.more += entry.more;
       break;
+    case "usage": {
+      const others = tally.recent?.filter(({ child }) => child !== entry.child) ?? [];
+      tally.recent = [...others, { child: entry.child, tokens: entry.tokens }].slice(-RECENT_CHILDREN);
+      break;
+    }
     case "revoke":
       Object.assign(tally, { granted: false, more: 0, revoked: tally.revision });
       break;

@@ -2,6 +2,7 @@
 import type { Decision, Standing } from "./decide.js";
 import type { Policy } from "./policy.js";
 import type { Request } from "./request.js";
+import type { Tally } from "./tally.js";
 import { shorten } from "./text.js";
 
 type Block = Extract<Decision, { kind: "block" }>;
@@ -22,6 +23,8 @@ export function causeOf({ reason, obstacle }: Block, policy: Policy): string {
   switch (reason) {
     case "mode":
       return "this session is in block mode";
+    case "tampering":
+      return "only the user may grant consent or change the gate";
     case "nested":
       return "a subagent may not delegate";
     case "ceiling":
@@ -54,6 +57,18 @@ export function progress(count: Request["count"], policy: Policy, counted: Stand
       ? `That makes ${total} ${span}, past the limit of ${most}.`
       : `That makes ${total} of ${most} ${span}.`,
   ];
+}
+
+export function recentUse({ recent = [] }: Tally): string[] {
+  if (recent.length === 0) return [];
+  const mean = recent.reduce((sum, { tokens }) => sum + tokens, 0) / recent.length;
+  return [`Recent subagents used about ${roughly(mean)} tokens each.`];
+}
+
+function roughly(count: number): string {
+  const rounded = Number(count.toPrecision(2));
+  if (rounded >= 1e6) return `${rounded / 1e6}M`;
+  return rounded >= 1000 ? `${rounded / 1000}k` : `${Math.round(rounded)}`;
 }
 
 export function period({ window }: Policy): string {

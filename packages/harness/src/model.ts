@@ -32,6 +32,19 @@ export interface ScriptedModel {
 
 export const FINISHED = "The scripted model has finished.";
 const CHILD_FINISHED = "The scripted child has finished.";
+const [INPUT, OUTPUT] = [1000, 50];
+/** What the model reports for each of its replies. */
+export const TOKENS_PER_REPLY = INPUT + OUTPUT;
+const USAGE = {
+  prompt_tokens: INPUT,
+  completion_tokens: OUTPUT,
+  total_tokens: TOKENS_PER_REPLY,
+  input_tokens: INPUT,
+  output_tokens: OUTPUT,
+  promptTokenCount: INPUT,
+  candidatesTokenCount: OUTPUT,
+  totalTokenCount: TOKENS_PER_REPLY,
+};
 const CHILD_ARRIVES_WITHIN = 30_000;
 
 interface Script {
@@ -54,10 +67,11 @@ export async function startModel(): Promise<ScriptedModel> {
     // A request with no tools is a side request, such as one for a title.
     const step = request.tools?.length ? script?.replies[turn] : undefined;
     const reply = typeof step === "function" ? await step(request) : step;
-    if (!reply) return { content: script?.isChild ? CHILD_FINISHED : FINISHED };
+    if (!reply) return { content: script?.isChild ? CHILD_FINISHED : FINISHED, usage: USAGE };
     if (!Array.isArray(reply)) return reply;
     const id = () => `call_${randomUUID().replaceAll("-", "")}`;
     return {
+      usage: USAGE,
       toolCalls: reply.map(({ name, input }) => ({ name, arguments: JSON.stringify(input), id: id() })),
     };
   }

@@ -14,4 +14,5 @@ export { parseEvent } from "./parse-event.js";
 export { handle, respond } from "./respond.js";
 export { readEvent, runHook } from "./run-hook.js";
 export { readSettings } from "./settings-file.js";
+export { shellWatch } from "./shell/watch.js";
 export { inventCallId, type Search, settleFromTranscript } from "./transcript.js";

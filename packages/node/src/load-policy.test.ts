@@ -72,6 +72,18 @@ test.each([
   });
 });
 
+test("every source adds launchers, and none takes one away", async () => {
+  const { policy } = await load({
+    "home/gate.yaml": "launchers:\n  - Ask-Bot\n",
+    "repo/.gate.yaml": "launchers: [bridge.py]",
+    "repo/app/.gate.yaml": "launchers: []",
+  });
+  expect(policy.launchers).toEqual(["ask-bot", "bridge.py"]);
+  await expect(load({ "home/gate.yaml": "launchers: my bot" })).rejects.toThrow(
+    "gate.yaml:1: launchers must be a list",
+  );
+});
+
 test("the mode variable only tightens", async () => {
   expect((await load({ "home/gate.yaml": "mode: block" }, "approve")).policy.mode).toBe("block");
   expect((await load({ "home/.env": "DELEGATION_GATE_MODE=approve" }, "block")).policy.mode).toBe("block");

@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import {
   type Env,
   type Layer,
@@ -13,6 +13,8 @@ import { readEnvVariable } from "./env-file.js";
 import { parseAfresh } from "./policy-cache.js";
 import { readSettings } from "./settings-file.js";
 
+const PROJECT_FILE = ".gate.yaml";
+
 export interface LoadedPolicy extends MergedPolicy {
   warnings: string[];
 }
@@ -24,10 +26,9 @@ export async function loadPolicy(
   parse = parseAfresh,
 ): Promise<LoadedPolicy> {
   const layers: Layer[] = [];
-  const own = [userPolicyPath(env), profilePolicyPath(home)];
-  for (const source of [...own, ...projectPolicyPaths(cwd)]) {
+  for (const source of policyPaths({ home, cwd }, env)) {
     const settings = await readPolicyFile(source, parse);
-    if (settings) layers.push({ source, settings, onlyTightens: !own.includes(source) });
+    if (settings) layers.push({ source, settings, onlyTightens: basename(source) === PROJECT_FILE });
   }
 
   const warnings: string[] = [];
@@ -52,6 +53,11 @@ export async function readPolicyFile(
   return text === undefined ? undefined : parse(text, path);
 }
 
+/** Every file that can hold policy for a place, in the order in which they apply. */
+export function policyPaths({ home, cwd }: Place, env: Env): string[] {
+  return [userPolicyPath(env), profilePolicyPath(home), ...projectPolicyPaths(cwd)];
+}
+
 export function userPolicyPath({ XDG_CONFIG_HOME: xdg, HOME, USERPROFILE }: Env): string {
   const userHome =
     (process.platform === "win32" ? USERPROFILE : HOME) || process.getBuiltinModule("node:os").homedir();
@@ -65,5 +71,5 @@ export function profilePolicyPath(home: string): string {
 function projectPolicyPaths(cwd: string): string[] {
   const folder = resolve(cwd);
   const above = dirname(folder) === folder ? [] : projectPolicyPaths(dirname(folder));
-  return [...above, join(folder, ".gate.yaml")];
+  return [...above, join(folder, PROJECT_FILE)];
 }

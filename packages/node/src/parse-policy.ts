@@ -1,7 +1,7 @@
 import { DEFAULT_POLICY, type Policy, shorten } from "@gate/core";
 import { policySchema } from "@gate/core/schema";
 import { closest } from "fastest-levenshtein";
-import { isMap, isScalar, LineCounter, parseDocument } from "yaml";
+import { isMap, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 
 /** Reads one policy file. A fault throws, as `file:line: cause`. */
 export function parsePolicy(text: string, path: string): Partial<Policy> {
@@ -29,7 +29,7 @@ export function parsePolicy(text: string, path: string): Partial<Policy> {
     if (key in settings) throw fault(offset, `${key} is set twice`);
     if (key === "mode" && value === "") continue;
     const result = policySchema.safeParse({
-      [key]: value && /^\d+$/.test(value) ? Number(value) : (value ?? null),
+      [key]: value && /^\d+$/.test(value) ? Number(value) : (value ?? words(pair.value)),
     });
     if (!result.success) {
       const found = value ? `, not "${shorten(value, 40)}"` : "";
@@ -38,6 +38,10 @@ export function parsePolicy(text: string, path: string): Partial<Policy> {
     Object.assign(settings, result.data);
   }
   return settings;
+}
+
+function words(node: unknown): unknown[] | null {
+  return isSeq(node) ? node.items.map(word) : null;
 }
 
 function word(node: unknown): string | undefined {

@@ -11,6 +11,7 @@ import {
 import { openLedger } from "./ledger.js";
 import { loadPolicy } from "./load-policy.js";
 import { cachingParser } from "./policy-cache.js";
+import { readShell } from "./shell/watch.js";
 
 /** Takes one event of a host through the gate, with the profile's policy and ledger. Never rejects. */
 export async function respond<Reply>(host: Host<Reply>, input: unknown): Promise<Reply> {
@@ -31,6 +32,11 @@ export async function handle(
 ): Promise<{ verdict: Verdict; warnings?: string[] }> {
   const pass = { kind: "pass" } as const;
   if (event.kind === "idle") return { verdict: pass };
+  if (event.kind === "shell")
+    return readShell(event).then(
+      (read) => handle(read, room),
+      (error) => ({ verdict: failure(error) }),
+    );
   let store: Store | undefined;
   try {
     store = openLedger(event.place.home);
@@ -52,6 +58,9 @@ export async function handle(
         return {
           verdict: createGate({ store }).answer({ request: event.call, afresh: event.afresh }, event.answer),
         };
+      case "usage":
+        createGate({ store }).meter(event.usage);
+        return { verdict: pass };
       case "outcome":
         createGate({ store }).settle(event.call, event.outcome);
         return { verdict: pass };

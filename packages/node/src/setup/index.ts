@@ -11,5 +11,6 @@ export {
   parseYamlConfig,
   removeEmptyYamlKey,
   removeFromYamlList,
+  setYamlValue,
   valueAt,
 } from "./yaml-edit.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { addToYamlList, removeEmptyYamlKey, removeFromYamlList } from "./yaml-edit.js";
+import { addToYamlList, removeEmptyYamlKey, removeFromYamlList, setYamlValue } from "./yaml-edit.js";
 
 const PATH = ["plugins", "enabled"];
 const add = (text) => addToYamlList(text, PATH, "gate");
@@ -42,6 +42,16 @@ test.each([
   ["plugins:\n    other: 1\n", "plugins:\n    enabled:\n      - gate\n    other: 1\n"],
 ])("other shapes: %j", (before, after) => {
   expect(add(before)).toBe(after);
+});
+
+test.each([
+  ["a:\n  b:   50  # many\n", "a:\n  b:   2  # many\n"],
+  ["a:\n  b: ''\n", "a:\n  b: 2\n"],
+  ["a:\n  b: # unset\n  c: 1\n", "a:\n  b: 2 # unset\n  c: 1\n"],
+  ["a: {c: 1}\r\n", "a: {b: 2, c: 1}\r\n"],
+  ["# nothing\n", "# nothing\na:\n  b: 2\n"],
+])("setting a value changes only that value: %j", (before, after) => {
+  expect(setYamlValue(before, ["a", "b"], 2)).toBe(after);
 });
 
 test("removing keeps the user's comment, and takes every copy", () => {

@@ -26,28 +26,11 @@ export function valueAt(data: unknown, path: Path): unknown {
 export function addToYamlList(text: string, path: Path, item: string): string {
   const items = listAt(text, path);
   if (items.includes(item)) return text;
-  const { pair, depth } = deepestPair(text, path);
-  const node = pair ? pair.value : parse(text).contents;
-  const missing = path.slice(depth).reduceRight<unknown>((value, key) => ({ [key]: value }), [item]);
-  const flow = stringify(missing, {
-    collectionStyle: "flow",
-    flowCollectionPadding: false,
-    lineWidth: 0,
-  }).trim();
+  return verified(text, insert(text, path, [item]), path, [item, ...items]);
+}
 
-  let edited: string;
-  if (isCollection(node) && node.flow) {
-    const separator = node.items.length > 0 ? ", " : "";
-    edited = splice(text, node.range[0] + 1, node.range[0] + 1, flow.slice(1, -1) + separator);
-  } else if (isScalar(node) && node.range[0] < node.range[1]) {
-    edited = splice(text, node.range[0], node.range[1], flow);
-  } else if (!pair) {
-    edited = insertLines(text, text.length, isMap(node) ? column(text, node.range[0]) : 0, missing);
-  } else {
-    const indent = isCollection(node) ? column(text, node.range[0]) : column(text, pair.key.range[0]) + 2;
-    edited = insertLines(text, lineEnd(text, pair.key.range[1]), indent, missing);
-  }
-  return verified(text, edited, path, [item, ...items]);
+export function setYamlValue(text: string, path: Path, value: string | number | boolean): string {
+  return verified(text, insert(text, path, value), path, value);
 }
 
 export function removeFromYamlList(text: string, path: Path, item: string): string {
@@ -72,6 +55,35 @@ export function removeEmptyYamlKey(text: string, path: Path): string {
     text.slice(start - column(text, start), start) + text.slice(end, lineEnd(text, end)),
   );
   return alone ? removeLine(text, start, end) : text;
+}
+
+/** Puts a value at a path, making the keys that are missing. A list goes in front of the items there. */
+function insert(text: string, path: Path, value: unknown): string {
+  const { pair, depth } = deepestPair(text, path);
+  const node = pair ? pair.value : parse(text).contents;
+  const missing = path.slice(depth).reduceRight<unknown>((inner, key) => ({ [key]: inner }), value);
+  const flow = stringify(missing, {
+    collectionStyle: "flow",
+    flowCollectionPadding: false,
+    lineWidth: 0,
+  }).trim();
+
+  if (isCollection(node) && node.flow) {
+    const separator = node.items.length > 0 ? ", " : "";
+    return splice(text, node.range[0] + 1, node.range[0] + 1, flow.slice(1, -1) + separator);
+  }
+  if (isScalar(node) && node.range[0] < node.range[1]) {
+    return splice(text, node.range[0], node.range[1], flow);
+  }
+  if (pair && depth === path.length && !Array.isArray(value)) {
+    const colon = text.indexOf(":", pair.key.range[1]) + 1;
+    return splice(text, colon, colon, ` ${flow}`);
+  }
+  if (!pair) {
+    return insertLines(text, text.length, isMap(node) ? column(text, node.range[0]) : 0, missing);
+  }
+  const indent = isCollection(node) ? column(text, node.range[0]) : column(text, pair.key.range[0]) + 2;
+  return insertLines(text, lineEnd(text, pair.key.range[1]), indent, missing);
 }
 
 function parse(text: string) {
@@ -104,13 +116,16 @@ function deepestPair(text: string, path: Path): { pair?: ParsedPair; depth: numb
   return { pair, depth: path.length };
 }
 
-/** The edited text, provided that it says what the original said, but for the one list. */
-function verified(original: string, edited: string, path: Path, list: unknown[]): string {
-  const withList = (data: unknown, [key, ...rest]: Path): unknown =>
-    key === undefined ? list : { ...(data as object), [key]: withList(valueAt(data, [key]), rest) };
+/** The edited text, provided that it says what the original said, but for the one value. */
+function verified(original: string, edited: string, path: Path, value: unknown): string {
+  const withValue = (data: unknown, [key, ...rest]: Path): unknown =>
+    key === undefined ? value : { ...(data as object), [key]: withValue(valueAt(data, [key]), rest) };
   try {
-    const others = (text: string) => withList(parseYamlConfig(text), path);
-    if (isDeepStrictEqual(listAt(edited, path), list) && isDeepStrictEqual(others(edited), others(original)))
+    const others = (text: string) => withValue(parseYamlConfig(text), path);
+    if (
+      isDeepStrictEqual(valueAt(parseYamlConfig(edited), path) ?? [], value) &&
+      isDeepStrictEqual(others(edited), others(original))
+    )
       return edited;
   } catch {
     // The splice broke the syntax, which is refused below like any other wrong result.
