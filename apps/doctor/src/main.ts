@@ -26,6 +26,7 @@ function command(usage: string, description: string, load: Load): Command {
 
 command("check", "check and prove each profile (the default)", () => import("./commands/check.js"))
   .option("--quick", "leave out the proof")
+  .option("-v, --verbose", "show the checks that passed too")
   .option("--json", "print the report as JSON");
 
 command("install [runtime...]", "install or update the gate", () => import("./commands/install.js"))
@@ -57,6 +58,12 @@ command("revoke", "take grants back", () => import("./commands/revoke.js")).opti
 command("log", "show what was requested, decided and spent", () => import("./commands/log.js"))
   .option("-n, --lines <n>", "how many of the latest entries to show", "20")
   .option("--json", "print every record as JSON");
+
+command("tune", "lower the runtime's own limits on subagents", () => import("./commands/tune.js"))
+  .option("--guidance", "also add a line on delegation to the standing instructions")
+  .option("--no-guidance", "only remove that line again")
+  .option("-y, --yes", "ask nothing")
+  .option("--dry-run", "show the changes, and make none");
 
 command("try", "see the prompt, against a scripted model", () => import("./commands/try.js"));
 

@@ -10,6 +10,10 @@ import { toJSONSchema } from "zod/mini";
 const SCHEMA_FILE = "gate.schema.json";
 const KEYS = Object.keys(DEFAULT_POLICY) as (keyof Policy)[];
 
+export function formatValue(value: Policy[keyof Policy]): string {
+  return Array.isArray(value) ? `[${value.join(", ")}]` : String(value);
+}
+
 export function jsonSchema(): string {
   const schema = toJSONSchema(policySchema, { target: "draft-7" });
   for (const key of KEYS) {
@@ -56,7 +60,7 @@ function template(allowance: number | undefined): string {
     const setting =
       key === "allowance" && allowance !== undefined
         ? `${key}: ${allowance}`
-        : `# ${key}: ${DEFAULT_POLICY[key]}`;
+        : `# ${key}: ${formatValue(DEFAULT_POLICY[key])}`;
     return `${setting.padEnd(20)} # ${POLICY_HELP[key]}`;
   });
   return [

@@ -23,8 +23,8 @@ export function reportAsJson(reports: Report[]): string {
   return JSON.stringify({ targets });
 }
 
-export function reportAsText(reports: Report[]): string[] {
-  const rows = reports.map(rowsOf);
+export function reportAsText(reports: Report[], { verbose = false } = {}): string[] {
+  const rows = reports.map((report) => [...rowsOf(report), ...(verbose ? passedRows(report) : [])]);
   const lines = table(rows.flat(), (cell, column) =>
     column === 1 && cell in COLOURS ? paint(COLOURS[cell as keyof typeof COLOURS], cell) : cell,
   );
@@ -67,4 +67,10 @@ function rowsOf(report: Report): string[][] {
     [target.name, verdict === "open" ? "OPEN" : verdict, first],
     ...rest.map((detail) => ["", "", detail]),
   ];
+}
+
+function passedRows({ checks }: Report): string[][] {
+  return checks
+    .filter(({ status }) => status === "pass")
+    .map(({ id, message }) => ["", "", `${id}: ${message}`]);
 }

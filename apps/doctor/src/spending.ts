@@ -1,11 +1,14 @@
 // Adds up the log: what became of each request, and the totals for each day.
-import type { Call, DecisionEvent, LogEvent } from "@gate/core";
+import type { Call, DecisionEvent, LogEvent, Usage } from "@gate/core";
+import { plural } from "@gate/core";
 import { localTime } from "./output.js";
 
 interface Day {
   day: string;
   requested: number;
   started: number;
+  /** The latest report on each child. */
+  usage: Map<string, Usage>;
 }
 
 interface Tracked {
@@ -21,6 +24,7 @@ const QUARTER_HOUR = 15 * 60_000;
 export function createSpending() {
   const days = new Map<string, Day>();
   const calls = new Map<string, Tracked>();
+  const metered = new Map<string, Day>();
   let current: { quarter: number; day: Day } | undefined;
 
   // Formatting a date is slow, and no time zone changes its day within a quarter of an hour.
@@ -28,7 +32,7 @@ export function createSpending() {
     const quarter = Math.floor(at / QUARTER_HOUR);
     if (current?.quarter !== quarter) {
       const name = localTime(at).slice(0, 10);
-      current = { quarter, day: days.get(name) ?? { day: name, requested: 0, started: 0 } };
+      current = { quarter, day: days.get(name) ?? { day: name, requested: 0, started: 0, usage: new Map() } };
       days.set(name, current.day);
     }
     return current.day;
@@ -41,6 +45,11 @@ export function createSpending() {
 
   return {
     add(event: LogEvent): void {
+      if (event.type === "usage") {
+        const day = metered.get(event.child) ?? dayOf(event.at);
+        metered.set(event.child, day);
+        day.usage.set(event.child, event);
+      }
       if (event.type === "escape") dayOf(event.at).started++;
       if (event.type !== "decision" && event.type !== "outcome") return;
       let call = calls.get(keyOf(event));
@@ -64,6 +73,27 @@ export function createSpending() {
     resultOf: (event: DecisionEvent): string => calls.get(keyOf(event))?.result ?? "blocked",
     days: (): Day[] => [...days.values()].sort((a, b) => (a.day < b.day ? -1 : 1)),
   };
+}
+
+/** One line for a day, and one for each model that its children used. */
+export function describeDay({ day, requested, started, usage }: Day): string[][] {
+  const models = new Map<string, { children: number; tokens: number }>();
+  let measured = 0;
+  for (const { model = "an unknown model", tokens } of usage.values()) {
+    if (tokens === "unknown") continue;
+    const total = models.get(model) ?? { children: 0, tokens: 0 };
+    models.set(model, { children: total.children + 1, tokens: total.tokens + tokens });
+    measured++;
+  }
+  const unknown = Math.max(started, usage.size) - measured;
+  return [
+    [day, `${plural(requested, "subagent")} requested, ${started} started`],
+    ...[...models].map(([model, { children, tokens }]) => [
+      "",
+      `${children} on ${model} used ${tokens.toLocaleString("en")} tokens`,
+    ]),
+    ...(unknown > 0 ? [["", `${unknown} used an unknown number of tokens`]] : []),
+  ];
 }
 
 function keyOf({ session, id }: Call): string {

@@ -102,6 +102,13 @@ test("log, grants and revoke show the record, and keep a host's text inert", asy
   await gate.authorize(request("deny", 4));
   await gate.authorize(request("session", 2));
   await gate.authorize(request("next", 1));
+  for (const [child, tokens] of [
+    ["a", 5],
+    ["a", 1500],
+    ["b", 2000],
+    ["c", "unknown"],
+  ])
+    gate.meter({ session: "s", child, model: "opus", tokens });
 
   expect((await doctor(["log"])).stdout.split("\n")).toEqual([
     "hermes default",
@@ -111,6 +118,8 @@ test("log, grants and revoke show the record, and keep a host's text inert", asy
     "  2027-01-02 09:00  s1  allowed   Start 1 subagent? That makes 3 of 20 this hour. Audit",
     "",
     "  2027-01-02  7 subagents requested, 3 started",
+    "              2 on opus used 3,500 tokens",
+    "              1 used an unknown number of tokens",
     "",
   ]);
   expect(JSON.parse((await doctor(["log", "--json"])).stdout).targets[0].events).toEqual([

@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { type LogEvent, plural, shorten } from "@gate/core";
+import { type LogEvent, shorten } from "@gate/core";
 import { describeGrant, openLedger } from "@gate/node";
 import { inert, localTime, paint, print, table } from "../output.js";
-import { createSpending } from "../spending.js";
+import { createSpending, describeDay } from "../spending.js";
 import { findSubjects, forEachSubject, labelOf, type Selection, type Subject } from "../subjects.js";
 import { wholeNumber } from "../usage-error.js";
 
@@ -21,7 +21,7 @@ function printText(subject: Subject, lines: number): void {
   let latest: LogEvent[] = [];
   for (const event of openLedger(subject.target.home).history()) {
     spending.add(event);
-    if (event.type !== "outcome") latest.push(event);
+    if (event.type !== "outcome" && event.type !== "usage") latest.push(event);
     if (latest.length > 2 * lines) latest = latest.slice(latest.length - lines);
   }
   print(paint("bold", inert(labelOf(subject))));
@@ -30,16 +30,7 @@ function printText(subject: Subject, lines: number): void {
     .slice(Math.max(0, latest.length - lines))
     .map((event) => [localTime(event.at), ...describe(event, spending.resultOf)]);
   if (entries.length > 0) print(...table(entries), "");
-  print(
-    ...(days.length === 0
-      ? ["  no delegation yet"]
-      : table(
-          days.map(({ day, requested, started }) => [
-            day,
-            `${plural(requested, "subagent")} requested, ${started} started`,
-          ]),
-        )),
-  );
+  print(...(days.length === 0 ? ["  no delegation yet"] : table(days.flatMap(describeDay))));
 }
 
 function describe(event: LogEvent, resultOf: ReturnType<typeof createSpending>["resultOf"]): string[] {

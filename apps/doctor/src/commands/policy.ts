@@ -1,7 +1,7 @@
 import type { Policy } from "@gate/core";
 import { loadPolicy, readPolicyFile } from "@gate/node";
 import { hanging, inert, paint, print, table } from "../output.js";
-import { jsonSchema } from "../policy-file.js";
+import { formatValue, jsonSchema } from "../policy-file.js";
 import { findSubjects, forEachSubject, labelOf, placeOf, type Selection } from "../subjects.js";
 
 export async function run(options: Selection & { check?: string; schema?: boolean }): Promise<number> {
@@ -27,7 +27,7 @@ export async function run(options: Selection & { check?: string; schema?: boolea
       ...table(
         Object.entries(policy).map(([key, value]) => [
           key,
-          String(value),
+          formatValue(value),
           sources[key as keyof Policy] ?? "default",
         ]),
       ),

@@ -1,0 +1,26 @@
+// One marked line in an agent's standing instructions. It lowers how often gate must ask, and enforces nothing.
+import type { Change } from "@gate/core";
+import { backupPath, editFile, readConfig } from "@gate/node/setup";
+import type { Subject } from "./subjects.js";
+
+const MARK = "<!-- gate-doctor tune -->";
+const GUIDANCE = `Delegation is expensive: use subagents only for work that truly runs in parallel or would flood this context. ${MARK}`;
+// With the line break that was added along with it, so that removing it restores the file exactly.
+const MARKED_LINE = new RegExp(`[^\\r\\n\\ufeff]*${MARK}\\r?\\n|(?:\\r?\\n)?[^\\r\\n\\ufeff]*${MARK}$`, "g");
+
+export function setGuidance({ runtime, target }: Subject, wanted: boolean): Change[] {
+  if (!runtime.instructions) {
+    if (wanted) throw new Error(`${runtime.id} has no file of standing instructions for a whole profile`);
+    return [];
+  }
+  const path = runtime.instructions(target);
+  const text = readConfig(path) ?? "";
+  if (text.includes(MARK) === wanted) return [];
+  if (!wanted) return editFile("remove the guidance", path, text.replace(MARKED_LINE, "") || undefined);
+
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const after = /(^|\n)$/.test(text) ? text + GUIDANCE + newline : text + newline + GUIDANCE;
+  return editFile("add a line of guidance", path, after, {
+    backup: text ? backupPath(target.home, path) : undefined,
+  });
+}
