@@ -1,4 +1,5 @@
 import { cpSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { launchPattern } from "@gate/core";
 import { buildPrograms, hashOf, library } from "../../scripts/bundles.js";
 import manifest from "./package.json" with { type: "json" };
 
@@ -9,7 +10,8 @@ const PLUGIN = "dist/assets/hermes";
 async function buildPlugin() {
   const staging = `${PLUGIN}/staging`;
   rmSync(PLUGIN, { recursive: true, force: true });
-  await buildPrograms(["src/entries/hook.ts", "src/entries/command.ts"], staging);
+  await buildPrograms(["src/entries/hook.ts", "src/entries/services.ts"], staging);
+  writeFileSync(`${staging}/launchers.txt`, launchPattern([]).source);
   cpSync("shim", staging, { recursive: true, filter: (path) => !path.includes("__pycache__") });
 
   const release = `release_${hashOf(staging)}`;

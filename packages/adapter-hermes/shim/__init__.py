@@ -1,6 +1,6 @@
 """Hands Hermes's delegation calls to gate's TypeScript core, which decides."""
 
-from . import calls, chat, conversations, probe
+from . import calls, chat, conversations, probe, shell, usage
 from .hermes import PluginContext
 
 
@@ -10,6 +10,10 @@ def register(ctx: PluginContext) -> None:
     ctx.register_hook("post_tool_call", calls.finish)
     ctx.register_hook("subagent_start", calls.child_started)
     ctx.register_hook("pre_llm_call", calls.surround_other_hooks)
+    ctx.register_hook("pre_llm_call", shell.refresh)
+
+    ctx.register_hook("post_api_request", usage.count)
+    ctx.register_hook("subagent_stop", usage.report)
 
     ctx.register_hook("pre_llm_call", conversations.begin_turn)
     ctx.register_hook("subagent_start", conversations.adopt)

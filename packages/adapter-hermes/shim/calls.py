@@ -5,7 +5,7 @@ import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import conversations, core, hermes, probe, senses
+from . import chain, conversations, core, hermes, probe, senses, shell
 from .hermes import Json
 
 log = logging.getLogger(__name__)
@@ -17,6 +17,7 @@ IDLE_ACTIONS: dict[str, set[str]] = {
     "cronjob_manage": {"list", "pause", "remove"},
     "kanban_create": set(),
     "kanban_unblock": set(),
+    "terminal": set(),
 }
 
 
@@ -36,6 +37,7 @@ def decide(
     args: Json | None = None,
     session_id: str = "",
     turn_id: str = "",
+    task_id: str = "",
     tool_call_id: str = "",
     **_: object,
 ) -> Json | None:
@@ -45,9 +47,11 @@ def decide(
         _open.pop((session_id, tool_call_id), None)
         if _is_idle(tool_name, args or {}):
             return None
+        conversation = conversations.find(session_id, turn_id, task_id)
         if tool_name == "delegate_task":
             _abandon_delegations(session_id)
-        claim, directive = _consult(tool_name, args or {}, conversations.find(session_id, turn_id))
+            _warn(chain.prepare(session_id, conversation.root.context.copy().run(hermes.config)))
+        claim, directive = _consult(tool_name, args or {}, conversation)
         if directive and directive["action"] == "block":
             return directive
         _open[session_id, tool_call_id] = OpenCall(tool_name, claim, directive)
@@ -86,7 +90,8 @@ def child_started(parent_session_id: str = "", **_: object) -> None:
 
 def finish(session_id: str = "", tool_call_id: str = "", status: str = "", **_: object) -> None:
     call = _open.pop((session_id, tool_call_id), None)
-    if call is None or call.started:
+    # A shell command that launches nothing has no claim to settle.
+    if call is None or call.started or (call.tool == "terminal" and not call.question):
         return
     if status == "blocked":
         _settle(call, "refused")
@@ -104,6 +109,8 @@ def _abandon_delegations(session_id: str) -> None:
 
 
 def _is_idle(tool: str, args: Json) -> bool:
+    if tool == "terminal":
+        return not shell.may_launch(args.get("command"))
     # Builds before 0.20.1 ignore `action`, and start whatever goal comes with it.
     has_work = tool == "delegate_task" and (args.get("goal") or args.get("tasks"))
     return not has_work and str(args.get("action")).strip().lower() in IDLE_ACTIONS[tool]
@@ -132,8 +139,7 @@ def _consult(tool: str, args: Json, conversation: conversations.Conversation) ->
             "approves": probe.approves(home),
         }
     )
-    for warning in reply["warnings"]:
-        log.warning("%s", warning)
+    _warn(reply["warnings"])
     directive: Json | None = reply["directive"]
     is_question = directive and directive["action"] == "approve"
     # A cron job or /yolo that began while the core ran would answer for the person.
@@ -144,7 +150,11 @@ def _consult(tool: str, args: Json, conversation: conversations.Conversation) ->
 
 
 def _settle(call: OpenCall, outcome: str) -> None:
-    for warning in core.run({**call.claim, "event": "outcome", "outcome": outcome})["warnings"]:
+    _warn(core.run({**call.claim, "event": "outcome", "outcome": outcome})["warnings"])
+
+
+def _warn(warnings: list[str]) -> None:
+    for warning in warnings:
         log.warning("%s", warning)
 
 

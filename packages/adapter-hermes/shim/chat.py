@@ -23,13 +23,14 @@ def run(text: str) -> str:
         root = conversations.latest(key)
         config = root.context.copy().run(hermes.config) if root else hermes.config()
         event = {
+            "event": "command",
             "text": text,
             "platform": platform,
             "place": root.context.copy().run(hermes.place, home) if root else hermes.place(home),
             "session": root and conversations.first_id(root.id, home),
             "grants": senses.grants(root.approval_key if root else "", config),
         }
-        reply = core.run(event, "command.cjs")
+        reply = core.run(event, "services.cjs")
         if reply["revoked"] and root:
             (hermes.approval("_session_approved") or {}).get(root.approval_key, set()).discard(senses.GRANT)
         return str(reply["text"])

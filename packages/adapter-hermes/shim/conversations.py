@@ -14,7 +14,8 @@ class Conversation:
     id: str
     platform: str = ""
     model: str = ""
-    turn: str = ""
+    # The ids of its latest turn and task.
+    aliases: tuple[str, ...] = ()
     approval_key: str = ""
     parent: "Conversation | None" = None
     # Hermes keeps the profile and the chat in context variables, which a child's thread may not inherit.
@@ -30,12 +31,19 @@ _known: dict[str, Conversation] = {}
 
 
 def begin_turn(
-    session_id: str = "", platform: str = "", model: str = "", turn_id: str = "", **_: object
+    session_id: str = "",
+    platform: str = "",
+    model: str = "",
+    turn_id: str = "",
+    task_id: str = "",
+    **_: object,
 ) -> None:
     earlier = _known.get(session_id)
     key = hermes.call(hermes.approval("get_current_session_key")) or ""
     parent = earlier.parent if earlier else None
-    _known[session_id] = Conversation(session_id, platform or "", model or "", turn_id or "", key, parent)
+    _known[session_id] = Conversation(
+        session_id, platform or "", model or "", (turn_id, task_id), key, parent
+    )
     _known[session_id] = _known.pop(session_id)
 
 
@@ -54,10 +62,12 @@ def forget_child(child_session_id: str = "", **_: object) -> None:
     forget(child_session_id)
 
 
-def find(session_id: str, turn_id: str) -> Conversation:
-    # Compression can change the session's id in the middle of a turn.
-    same_turn = (known for known in list(_known.values()) if turn_id and known.turn == turn_id)
-    return _known.get(session_id) or next(same_turn, None) or Conversation(session_id)
+def find(session_id: str, *aliases: str) -> Conversation:
+    # Compression can change the session's id in the middle of a turn, and a script's calls carry none.
+    same = (
+        known for known in reversed(list(_known.values())) if set(known.aliases) & set(filter(None, aliases))
+    )
+    return _known.get(session_id) or next(same, None) or Conversation(session_id)
 
 
 def latest(approval_key: str | None) -> Conversation | None:

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import threading
 from pathlib import Path
 
 from .hermes import Json, call, find
@@ -18,17 +19,9 @@ class CoreError(Exception):
 
 
 def run(event: Json, bundle: str = "hook.cjs") -> Json:
-    if not (HERE / bundle).is_file():
-        raise CoreError(f"its core, {bundle}, is missing")
     try:
         done = subprocess.run(
-            [_node(), str(HERE / bundle)],
-            input=json.dumps(event, default=str).encode(),
-            capture_output=True,
-            timeout=TIMEOUT_SECONDS,
-            cwd=HERE,
-            env={name: value for name, value in os.environ.items() if name != "NODE_OPTIONS"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            _command(bundle), input=_encode(event), capture_output=True, timeout=TIMEOUT_SECONDS, **_options()
         )
     except subprocess.TimeoutExpired:
         raise CoreError(f"its core did not answer within {TIMEOUT_SECONDS} s") from None
@@ -38,6 +31,34 @@ def run(event: Json, bundle: str = "hook.cjs") -> Json:
         return dict(json.loads(done.stdout))
     except (ValueError, TypeError):
         raise CoreError("its core gave no readable answer") from None
+
+
+def send(event: Json) -> None:
+    """Hands over a small event and does not wait, so the core finishes even if Hermes exits first."""
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen(_command("hook.cjs"), stdin=subprocess.PIPE, **{**quiet, **_options()})
+    if process.stdin:
+        with process.stdin:
+            process.stdin.write(_encode(event))
+    threading.Thread(target=process.wait, daemon=True).start()
+
+
+def _command(bundle: str) -> list[str]:
+    if not (HERE / bundle).is_file():
+        raise CoreError(f"its core, {bundle}, is missing")
+    return [_node(), str(HERE / bundle)]
+
+
+def _encode(event: Json) -> bytes:
+    return json.dumps(event, default=str).encode()
+
+
+def _options() -> Json:
+    return {
+        "cwd": HERE,
+        "env": {name: value for name, value in os.environ.items() if name != "NODE_OPTIONS"},
+        "creationflags": getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    }
 
 
 def _node() -> str:

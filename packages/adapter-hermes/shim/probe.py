@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from . import core, hermes
+from . import chain, core, hermes
 from .hermes import Json, PluginContext
 
 COMMAND = "delegation-gate"
@@ -34,13 +34,13 @@ def report(ctx: PluginContext) -> None:
         fault = None
     except Exception as error:
         fault = str(error)
-    limits = ("max_concurrent_children", "max_iterations", "max_spawn_depth")
+    limits = ("max_concurrent_children", "max_iterations", "max_spawn_depth", "child_timeout_seconds")
     findings = {
         "block": honours("block"),
         "approve": honours("approve"),
         "coreFault": fault,
         "limits": hermes.section(hermes.config(), "delegation", *limits),
-        "childChain": bool(hermes.find("_resolve_child_fallback_chain", "tools.delegate_tool_config")),
+        "childChain": chain.support(),
     }
     print(json.dumps({"gate": findings}))
 

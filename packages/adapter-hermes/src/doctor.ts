@@ -6,6 +6,7 @@ import { always } from "./always.js";
 import { inspect } from "./doctor/inspect.js";
 import { install, uninstall } from "./doctor/install.js";
 import { rehearse } from "./doctor/rehearse.js";
+import { instructions, tune } from "./doctor/tune.js";
 import { findProfiles } from "./profiles.js";
 
 export const runtime: Runtime = {
@@ -16,7 +17,13 @@ export const runtime: Runtime = {
     tested: ["0.19.0", "0.18.0 (blocks)"],
     prompt: "once, session, always, deny",
     yolo: "no prompt, up to the ceiling",
-    routes: ["`delegate_task`", "`cronjob`", "`kanban_create`", "`kanban_unblock`"],
+    routes: [
+      "`delegate_task`",
+      "`cronjob`",
+      "`kanban_create`",
+      "`kanban_unblock`",
+      "agents launched from the shell",
+    ],
     gaps: ["`/background`, `/goal` and `/moa`", "agents that other plugins start"],
   },
   restart: "running Hermes sessions and gateways",
@@ -37,5 +44,7 @@ export const runtime: Runtime = {
   install,
   uninstall,
   rehearse,
+  tune,
+  instructions,
   always,
 };

@@ -20,8 +20,19 @@ export const host: Host<{ directive: Directive; warnings: string[] }> = {
     const call = { session: event.session, id: event.id };
     const place = await placeOf(event.place);
     if (event.event === "outcome") return { kind: "outcome", place, call, outcome: event.outcome };
-    const request = { ...call, route: event.tool, nested: event.nested, ...childrenOf(event) };
-    return { kind: "request", place, request, situation: situationOf(event) };
+    if (event.event === "usage") {
+      const { session, id: child, model, tokens } = event;
+      return {
+        kind: "usage",
+        place,
+        usage: { session, child, model: model ?? undefined, tokens: tokens ?? "unknown" },
+      };
+    }
+    const routed = { ...call, route: event.tool, nested: event.nested };
+    const situation = situationOf(event);
+    if (event.tool === "terminal")
+      return { kind: "shell", place, call: routed, command: String(event.args.command), situation };
+    return { kind: "request", place, request: { ...routed, ...childrenOf(event) }, situation };
   },
 
   reply(verdict, { warnings }) {

@@ -167,7 +167,8 @@ test("a planted credential reaches neither the copy, the runtime nor the model",
 test("each risky setting gets a warning with a fix", async () => {
   const bench = await gatedHermes({
     approvals: { mode: false, cron_mode: "approve" },
-    delegation: { subagent_auto_approve: true, max_spawn_depth: 2, fallback_providers: "[]" },
+    delegation: { subagent_auto_approve: true, max_spawn_depth: 2 },
+    fallback_providers: "[]",
     plugins: { enabled: ["asker"], isolation: "host", hook_callback_timeout: 2 },
   });
   bench.write("plugins/asker/__init__.py", 'HOOK, ACTION = "pre_tool_call", "approve"\n');

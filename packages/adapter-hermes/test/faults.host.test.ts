@@ -17,9 +17,11 @@ async function workAndDelegate(bench, launch = (prompt) => bench.headless(prompt
       rehearsal.delegate([model.child("Audit the notes")]),
       [{ name: "read_file", input: { path: join(bench.cwd, "notes.txt") } }],
       [{ name: "delegate_task", input: { action: "list" } }],
+      [{ name: "terminal", input: { command: "echo the shell ran" } }],
     ),
   );
-  const [delegation, read, list] = model.results();
+  const [delegation, read, list, shell] = model.results();
+  expect(shell).toContain("the shell ran");
   expect(read).toContain("the notes were read");
   expect(list).not.toContain("refused by gate");
   return delegation;
@@ -68,7 +70,9 @@ test("a Node that a version manager replaced is found again, and only the delega
   );
   await workAndDelegate(bench);
   expect(bench.model.started()).toHaveLength(1);
-  expect(readFileSync(starts, "utf8")).toBe("x");
+  // Once to decide, and once to record the child's tokens.
+  await expect.poll(() => bench.events().map(({ type }) => type)).toEqual(["decision", "usage"]);
+  expect(readFileSync(starts, "utf8")).toBe("xx");
 });
 
 test.each([

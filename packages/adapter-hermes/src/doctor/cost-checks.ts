@@ -1,48 +1,76 @@
 // What can one yes cost?
-import type { Check } from "@gate/core";
-import { pass, warn } from "@gate/node/setup";
+import { type Check, messageOf } from "@gate/core";
+import { fail, pass, warn } from "@gate/node/setup";
 import type { Config } from "../config.js";
+import { CHAIN_KEY, childChain, type Fallback, inherits, nativeChain } from "../fallback-chain.js";
 import type { Findings } from "./probe.js";
+import { reasoningEffort } from "./tune.js";
 
-export function costChecks(config: Config, { limits, childChain }: Findings): Check[] {
+const ID = "fallback-chain";
+
+export function costChecks(config: Config, { limits, childChain: support }: Findings): Check[] {
   const { max_concurrent_children: children, max_iterations: steps, max_spawn_depth: depth } = limits;
+  const timeout = limits.child_timeout_seconds
+    ? `a time-out of ${limits.child_timeout_seconds} s`
+    : "no time-out";
+  const model = config.get("delegation.model") || "the parent's model";
+  const { chain, check } = fallbackChain(config, support);
   return [
     pass(
       "exposure",
-      `one yes can start ${children} subagents of ${steps} steps each, to a depth of ${depth}`,
+      `one yes can start ${children} subagents of ${steps} steps each, to a depth of ${depth}, with ${timeout}, ` +
+        `at ${reasoningEffort(config)} effort on ${model}, falling back to ${names(chain)}`,
     ),
-    fallbackChain(config, childChain),
+    check ?? pass(ID, `subagents fall back to ${names(chain)}`),
   ];
 }
 
-function fallbackChain(config: Config, honoured: boolean): Check {
-  const id = "fallback-chain";
-  const key = "delegation.fallback_providers";
-  const chain = config.get(key) ?? undefined;
+/** The chain that this build will really use, and what is wrong with it. */
+function fallbackChain(
+  config: Config,
+  support: Findings["childChain"],
+): { chain: Fallback[]; check?: Check } {
+  const own = config.get(CHAIN_KEY);
+  const parent = {
+    fallback_providers: config.get("fallback_providers"),
+    fallback_model: config.get("fallback_model"),
+  };
   const pinned = ["model", "provider", "base_url"].some((name) => config.get(`delegation.${name}`));
-  if (chain !== undefined && !honoured) {
-    return warn(
-      id,
-      `this Hermes ignores ${key}, so subagents fall back to the parent's models`,
-      "hermes update",
-    );
+  const writeAList = `write ${CHAIN_KEY} as a YAML list in ${config.path}`;
+  const hermesOwn =
+    support === "native" ? nativeChain(own, parent, pinned) : nativeChain(undefined, parent, false);
+
+  let meant: Fallback[];
+  try {
+    meant = childChain(own, parent);
+  } catch (error) {
+    return { chain: support === "patchable" ? [] : hermesOwn, check: fail(ID, messageOf(error), writeAList) };
   }
-  if (typeof chain === "string") {
-    return warn(
-      id,
-      `${key} is stored as text, which Hermes does not read`,
-      `write it as a YAML list in ${config.path}`,
-    );
+  if (support === "missing" && !inherits(own)) {
+    const message = `this Hermes ignores ${CHAIN_KEY}, and lacks the hook with which gate applies it`;
+    return { chain: hermesOwn, check: fail(ID, message, "hermes update") };
   }
-  if (chain === undefined && pinned && honoured) {
-    return warn(
-      id,
-      "subagents have their own model and nothing to fall back to",
-      `add ${key} to ${config.path}`,
-    );
+  const chain = support === "patchable" ? meant : hermesOwn;
+  if (names(chain) !== names(meant)) {
+    return {
+      chain,
+      check: warn(
+        ID,
+        `this Hermes has subagents fall back to ${names(chain)}, not ${names(meant)}`,
+        writeAList,
+      ),
+    };
   }
-  return pass(
-    id,
-    chain === undefined ? "subagents fall back to the parent's models" : "subagents have their own chain",
-  );
+  if (typeof parent.fallback_providers === "string") {
+    const fix = `write fallback_providers as a YAML list in ${config.path}`;
+    return {
+      chain,
+      check: warn(ID, "the parent's own chain is stored as text, which Hermes does not read", fix),
+    };
+  }
+  return { chain };
+}
+
+function names(chain: Fallback[]): string {
+  return chain.map(({ provider, model }) => `${model} (${provider})`).join(", then ") || "nothing";
 }

@@ -8,9 +8,14 @@ export interface Findings {
   block: boolean;
   approve: boolean;
   coreFault: string | null;
-  limits: { max_concurrent_children?: number; max_iterations?: number; max_spawn_depth?: number };
-  /** Hermes itself honours `delegation.fallback_providers`. */
-  childChain: boolean;
+  limits: {
+    max_concurrent_children?: number;
+    max_iterations?: number;
+    max_spawn_depth?: number;
+    child_timeout_seconds?: number;
+  };
+  /** Whether Hermes honours `delegation.fallback_providers` itself, or has the hook with which gate can. */
+  childChain: "native" | "patchable" | "missing";
 }
 
 export type Probe =

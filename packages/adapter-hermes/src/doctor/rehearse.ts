@@ -33,7 +33,12 @@ export async function rehearse(target: Target, stage: Stage, copy: "control" | "
       context_length: 128_000,
     },
     security: { tirith_enabled: false },
-    delegation: numbers("delegation", ["max_concurrent_children", "max_iterations", "max_spawn_depth"]),
+    delegation: numbers("delegation", [
+      "max_concurrent_children",
+      "max_iterations",
+      "max_spawn_depth",
+      "child_timeout_seconds",
+    ]),
     // Where only a chat platform or cron delegates, the terminal stands in for it with the default toolsets.
     ...(isOff && {
       platform_toolsets: { cli: config.get("platform_toolsets.cli") },

@@ -1,12 +1,13 @@
 import type { Change } from "@gate/core";
-import { parseEvent, runChatCommand } from "@gate/node";
+import { runChatCommand } from "@gate/node";
 import * as v from "valibot";
 import { always } from "../always.js";
 import { grantsSchema, placeSchema } from "./event.js";
 import { placeOf } from "./place.js";
 import { hostGrantStands, MACHINE_PLATFORMS } from "./situation.js";
 
-const commandSchema = v.object({
+export const commandSchema = v.object({
+  event: v.literal("command"),
   text: v.string(),
   platform: v.string(),
   place: placeSchema,
@@ -15,8 +16,9 @@ const commandSchema = v.object({
 });
 
 /** `/gate`. `revoked` tells the shim to drop the session's answer from Hermes's memory too. */
-export async function runCommand(input: unknown): Promise<{ text: string; revoked: boolean }> {
-  const event = parseEvent(commandSchema, input);
+export async function runCommand(
+  event: v.InferOutput<typeof commandSchema>,
+): Promise<{ text: string; revoked: boolean }> {
   if (MACHINE_PLATFORMS.includes(event.platform)) return { text: "/gate is for people.", revoked: false };
 
   const place = await placeOf(event.place);

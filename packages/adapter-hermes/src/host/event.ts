@@ -44,6 +44,12 @@ const requestSchema = v.object({
 export const eventSchema = v.variant("event", [
   v.object({ event: v.literal("ping") }),
   v.object({ event: v.literal("outcome"), ...call, outcome: v.picklist(["started", "refused", "unused"]) }),
+  v.object({
+    event: v.literal("usage"),
+    ...call,
+    model: v.nullable(v.string()),
+    tokens: v.nullable(v.number()),
+  }),
   requestSchema,
 ]);
 

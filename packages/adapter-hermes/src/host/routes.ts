@@ -23,11 +23,13 @@ function delegation({ args, delegation, model }: RequestEvent): Children {
   const childOf = (task: Fields): Child => {
     const external = text(task.acp_command) ?? text(args.acp_command);
     const goal = text(task.goal) ?? "";
-    if (external) return { goal, external, model: modelFlag(task.acp_args ?? args.acp_args) };
+    const brief = [goal, text(task.context) ?? ""].join("\n");
+    if (external) return { goal, brief, external, model: modelFlag(task.acp_args ?? args.acp_args) };
     // Hermes ignores a `model` or `max_iterations` in the call, so only its config is worth showing.
     const pinned = text(delegation.model);
     return {
       goal,
+      brief,
       model: pinned ?? model,
       inherited: !pinned,
       steps: Number(delegation.max_iterations) || undefined,
