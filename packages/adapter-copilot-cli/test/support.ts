@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { createBench } from "@gate/harness/testing";
 import { vi } from "vitest";
 import { pinned } from "../../../test/support.js";
@@ -35,6 +36,8 @@ export function attend(bench, prompt, flags = []) {
     async answer(goal, choice) {
       const screen = await terminal.waitFor(new RegExp(`Hook permission request[^]*${goal}[^]*2\\. No`));
       const question = screen.slice(screen.indexOf("Hook permission request")).replace(/[│\s]+/g, " ");
+      // The dialog is drawn a moment before it listens, and nothing on the screen shows when it does.
+      await setTimeout(500);
       terminal.press(KEYS[choice]);
       if (choice === "no") {
         // That choice is a text field, which takes no empty answer.

@@ -14,15 +14,15 @@ const ruleSchema = v.looseObject({
 
 export type Rule = v.InferOutput<typeof ruleSchema>;
 
-/** The rules of a Gemini CLI policy file. Like Gemini CLI, it takes none from a file that is not TOML. */
-export function parseRules(text: string): Rule[] {
+/** The rules of a policy file. Like Gemini CLI, it takes none from a file that is not TOML. */
+export function parseRules(text: string): { rules: Rule[]; faultyLine?: number } {
   try {
-    return [parse(text.replace(/^\ufeff/, "")).rule]
+    const results = [parse(text.replace(/^\ufeff/, "")).rule]
       .flat()
-      .map((rule) => v.safeParse(ruleSchema, rule))
-      .flatMap((result) => (result.success ? [result.output] : []));
+      .map((rule) => v.safeParse(ruleSchema, rule));
+    return { rules: results.flatMap((result) => (result.success ? [result.output] : [])) };
   } catch (error) {
-    if (error instanceof TomlError) return [];
+    if (error instanceof TomlError) return { rules: [], faultyLine: error.line };
     throw error;
   }
 }

@@ -49,6 +49,13 @@ test.each([
     { ".gemini/extensions/extension-enablement.json": '{"delegation-gate": {"overrides": ["!/*"]}}' },
   ],
   ["extension-enabled", { ".gemini/settings.json": '{"security": {"allowedExtensions": ["acme"]}}' }],
+  [
+    "hooks-enabled",
+    {
+      ".gemini/settings.json": '{"hooksConfig": {"enabled": false}}',
+      "project/.gemini/settings.json": '{"hooksConfig": {"enabled": true}}',
+    },
+  ],
 ])("%s is open with %j", async (id, files) => {
   expect(await openings(await installed(files))).toEqual([id]);
 });
@@ -57,10 +64,15 @@ test("rules about other things, and the saved `always`, open nothing", async () 
   const target = await installed({
     ".gemini/policies/a.toml": allow('"glob"') + allow('"*"', 'mcpName = "docs"\n'),
     ".gemini/policies/auto-saved.toml": allow('"invoke_agent"'),
-    ".gemini/settings.json": '{"hooksConfig": {"enabled": false}}',
-    "project/.gemini/settings.json": '{"hooksConfig": {"enabled": true}}',
   });
   expect(await openings(target)).toEqual([]);
+});
+
+test("a policy file that does not parse is named, since it might hide a rule", async () => {
+  const { checks } = await runtime.inspect(
+    await installed({ ".gemini/policies/a.toml": `${allow('"*"')}[oops` }),
+  );
+  expect(checks.at(-1)).toMatchObject({ status: "warn", message: expect.stringContaining("a.toml:5") });
 });
 
 test("an old release and a damaged policy are open, and install mends the policy", async () => {

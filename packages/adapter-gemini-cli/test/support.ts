@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { createBench } from "@gate/harness/testing";
 import { pinned } from "../../../test/support.js";
 import { runtime } from "../dist/doctor.js";
@@ -48,6 +49,8 @@ export function attend(bench, prompt, flags = [], env = {}) {
     /** Waits for the question about a goal, answers it, and returns the screen's text. */
     async answer(goal, key) {
       const screen = await terminal.waitFor(new RegExp(`with inputs: [^\\n]*${goal}[^]*No, suggest changes`));
+      // The dialog is drawn a moment before it listens, and nothing on the screen shows when it does.
+      await setTimeout(500);
       terminal.press(key);
       return screen.replace(/[│\s]+/g, " ");
     },

@@ -7,7 +7,7 @@ import { isAlways, parseRules } from "../rules.js";
 type Home = { home: string };
 
 export const always = {
-  stands: ({ home }: Home) => parseRules(readConfig(savedRulesPath(home)) ?? "").some(isAlways),
+  stands: ({ home }: Home) => parseRules(readConfig(savedRulesPath(home)) ?? "").rules.some(isAlways),
 
   // A running Gemini CLI would not see a new rule, and would keep it after a revoke. The hook reads the ledger.
   grant: ({ home }: Home): Change[] => [
@@ -22,9 +22,9 @@ export const always = {
     const path = savedRulesPath(home);
     const after = (readConfig(path) ?? "")
       .split(/^(?=\ufeff?[ \t]*\[\[)/m)
-      .map((table) => (parseRules(table).some(isAlways) ? commentsOf(table) : table))
+      .map((table) => (parseRules(table).rules.some(isAlways) ? commentsOf(table) : table))
       .join("");
-    if (parseRules(after).some(isAlways))
+    if (parseRules(after).rules.some(isAlways))
       throw new Error(`remove the invoke_agent rule from ${path} by hand`);
     return editFile('remove "always"', path, after, {
       backup: backupPath(home, "auto-saved.before-revoke.toml"),

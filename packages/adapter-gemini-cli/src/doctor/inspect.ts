@@ -72,13 +72,9 @@ function enabledCheck(target: Target): Check {
 
 function hooksCheck(target: Target): Check {
   const id = "hooks-enabled";
-  const enabled = settingsFor(target, "hooksConfig.enabled").at(-1);
-  if (enabled && !enabled.value)
-    return opens(
-      id,
-      `${enabled.path} turns all hooks off`,
-      `remove hooksConfig.enabled from ${enabled.path}`,
-    );
+  // A project's `true` is no remedy, since it counts only while the folder is trusted.
+  const off = settingsFor(target, "hooksConfig.enabled").findLast(({ value }) => !value);
+  if (off) return opens(id, `${off.path} turns all hooks off`, `remove hooksConfig.enabled from ${off.path}`);
   const named = listedIn(target, "hooksConfig.disabled").find(({ item }) => HOOK_NAMES.includes(item));
   if (!named) return pass(id, "no setting disables the gate's hooks");
   const { path, item } = named;

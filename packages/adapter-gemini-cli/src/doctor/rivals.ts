@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Check, Target } from "@gate/core";
-import { opens, pass } from "@gate/node/setup";
+import { opens, pass, warn } from "@gate/node/setup";
 import { BUILT_IN_AGENTS, TOOL } from "../facts.js";
 import { savedRulesPath } from "../home.js";
 import { isAlways, parseRules, type Rule } from "../rules.js";
@@ -18,8 +18,14 @@ export function precedenceChecks(target: Target): Check[] {
   const rival = (path: string, name: string, fix: string) =>
     opens(ID, `${path} allows ${name}, which outranks the gate's question`, fix);
 
-  const inRules = policyFiles(target).flatMap((path) =>
-    parseRules(readFileSync(path, "utf8"))
+  const files = policyFiles(target).map((path) => ({ path, ...parseRules(readFileSync(path, "utf8")) }));
+  const unread = files
+    .filter(({ faultyLine }) => faultyLine !== undefined)
+    .map(({ path, faultyLine }) =>
+      warn(ID, `${path}:${faultyLine} is not valid TOML, so its rules were not checked`, `mend ${path}`),
+    );
+  const inRules = files.flatMap(({ path, rules }) =>
+    rules
       .filter((rule) => silences(rule) && !(path === savedRulesPath(target.home) && isAlways(rule)))
       .flatMap(({ toolName }) => toolName.filter((name) => names.has(name)))
       .map((name) => rival(path, name, `remove ${name} from the allow rule in ${path}`)),
@@ -29,8 +35,8 @@ export function precedenceChecks(target: Target): Check[] {
       .filter(({ item }) => names.has(item.replace(/\(.*\)$/, "")))
       .map(({ path, item }) => rival(path, item, `remove ${item} from ${key} in ${path}`)),
   );
-  const rivals = [...inRules, ...inSettings];
-  return rivals.length > 0 ? rivals : [pass(ID, "no rule outranks the gate's question")];
+  const findings = [...inRules, ...inSettings, ...unread];
+  return findings.length > 0 ? findings : [pass(ID, "no rule outranks the gate's question")];
 }
 
 function silences(rule: Rule): boolean {

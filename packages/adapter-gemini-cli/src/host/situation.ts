@@ -31,5 +31,5 @@ async function alwaysStands(home: string): Promise<boolean> {
   const text = readSettings(savedRulesPath(home));
   if (!text?.includes(TOOL)) return false;
   const { isAlways, parseRules } = await import("../rules.js");
-  return parseRules(text).some((rule) => isAlways(rule) && (rule.modes?.includes("default") ?? true));
+  return parseRules(text).rules.some((rule) => isAlways(rule) && (rule.modes?.includes("default") ?? true));
 }
