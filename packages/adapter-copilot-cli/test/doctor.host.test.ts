@@ -13,7 +13,15 @@ const ONLY = ["-r", "copilot-cli"];
 test("gate-doctor installs and proves, and a project that switches hooks off is open", async () => {
   const bench = await createBench(runtime, COPILOT);
   expect(await gateDoctor(bench, ["install", "copilot-cli", "--yes"])).toMatchObject({ status: 0 });
-  expect(await diagnose(bench, ONLY)).toMatchObject({ status: 0, verdict: "gated", version: "1.0.102" });
+  // In the profile this switch leaves a hook file running.
+  bench.write("settings.json", '{ "disableAllHooks": true }');
+  expect(await diagnose(bench, ONLY)).toMatchObject({
+    status: 0,
+    verdict: "gated",
+    version: "1.0.102",
+    checks: { "hooks-enabled": { status: "warn" } },
+  });
+  bench.write("settings.json", "{}");
 
   const settings = join(bench.cwd, ".github/copilot/settings.json");
   bench.write(settings, '// Ours\n{ "disableAllHooks": true }');

@@ -25,17 +25,16 @@ async function openings(target) {
   return (await runtime.inspect(target)).checks.filter(({ opens }) => opens).map(({ id }) => id);
 }
 
-test.each([
-  ".copilot/settings.json",
-  "repo/.github/copilot/settings.local.json",
-  "repo/.claude/settings.json",
-])("disableAllHooks in %s is found from a subfolder", async (path) => {
-  const target = await installed({
-    "repo/.git/HEAD": "",
-    [path]: '\ufeff// Ours\r\n{"disableAllHooks": true,}',
-  });
-  expect(await openings(target)).toEqual(["hooks-enabled"]);
-});
+test.each(["repo/.github/copilot/settings.local.json", "repo/.claude/settings.json"])(
+  "disableAllHooks in %s is found from a subfolder",
+  async (path) => {
+    const target = await installed({
+      "repo/.git/HEAD": "",
+      [path]: '\ufeff// Ours\r\n{"disableAllHooks": true,}',
+    });
+    expect(await openings(target)).toEqual(["hooks-enabled"]);
+  },
+);
 
 test("an old release and an edited hook file are open, and install mends the file", async () => {
   const target = await installed({}, "1.0.48");

@@ -5,7 +5,7 @@ import { differingFiles, opens, pass, quoteArgument, readTree, warn } from "@gat
 import { BUILT_PLUGIN } from "../assets.js";
 import { NAME } from "../hooks.js";
 import { HOOK_FILE, hasOwnHook, installedPlugin, ownFiles } from "./install.js";
-import { settingsFor } from "./settings.js";
+import { hookSwitches, settingsFor } from "./settings.js";
 
 const HOOKS_HOLD: Capability = {
   host: "Copilot CLI",
@@ -50,8 +50,9 @@ function installedCheck(target: Target): Check {
 
 function switchCheck(target: Target): Check {
   const id = "hooks-enabled";
-  const off = settingsFor(target, "disableAllHooks").findLast(({ value }) => value === true);
-  return off
-    ? opens(id, `${off.path} disables all hooks`, `remove disableAllHooks from ${off.path}`)
-    : pass(id, "no setting disables hooks");
+  const { profile, project } = hookSwitches(target);
+  if (project) return opens(id, `${project} disables all hooks`, `remove disableAllHooks from ${project}`);
+  // Against its own help, 1.0.102 still runs a hook file then, so the proof decides.
+  if (profile) return warn(id, `${profile} may disable all hooks`, `remove disableAllHooks from ${profile}`);
+  return pass(id, "no setting disables hooks");
 }

@@ -4,7 +4,7 @@ import type { Rehearsal, Stage, Target } from "@gate/core";
 import { copyTree } from "@gate/node/setup";
 import { NAME } from "../hooks.js";
 import { HOOK_FILE, hasOwnHook, installedPlugin } from "./install.js";
-import { settingsFor } from "./settings.js";
+import { hookSwitches, settingsFor } from "./settings.js";
 
 // The copy is built from a list of what it needs, never by removing what it must not have.
 export async function rehearse(target: Target, stage: Stage, copy: "control" | "gated"): Promise<Rehearsal> {
@@ -16,11 +16,10 @@ export async function rehearse(target: Target, stage: Stage, copy: "control" | "
   const installedPlugins = copy === "gated" ? copyGate(target.home, home) : [];
   write(home, "config.json", { trustedFolders: [stage.cwd], installedPlugins });
   if (copy === "gated") {
-    write(home, "settings.json", {
-      disabledHooks: settingsFor(target, "disabledHooks").flatMap(({ value }) => value),
-    });
-    const disableAllHooks = settingsFor(target, "disableAllHooks").some(({ value }) => value === true);
-    write(join(stage.cwd, ".github", "copilot"), "settings.json", { disableAllHooks });
+    const { profile, project } = hookSwitches(target);
+    const disabledHooks = settingsFor(target, "disabledHooks").flatMap(({ value }) => value);
+    write(home, "settings.json", { disabledHooks, disableAllHooks: profile ? true : undefined });
+    if (project) write(join(stage.cwd, ".github", "copilot"), "settings.json", { disableAllHooks: true });
   }
 
   return {

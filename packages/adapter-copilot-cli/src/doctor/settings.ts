@@ -22,6 +22,15 @@ export function settingsFor({ home, cwd }: Target, ...key: string[]): { path: st
     .filter(({ value }) => value !== undefined);
 }
 
+/** The files that set `disableAllHooks`. */
+export function hookSwitches(target: Target): Partial<Record<"profile" | "project", string>> {
+  const paths = settingsFor(target, "disableAllHooks").flatMap(({ path, value }) =>
+    value === true ? [path] : [],
+  );
+  const inProfile = (path: string) => dirname(path) === join(target.home, ".");
+  return { profile: paths.findLast(inProfile), project: paths.findLast((path) => !inProfile(path)) };
+}
+
 function repositoryOf(folder: string): string | undefined {
   if (existsSync(join(folder, ".git"))) return folder;
   return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
