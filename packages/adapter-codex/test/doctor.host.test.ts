@@ -139,6 +139,20 @@ test.for([
   },
 );
 
+test("a hook whose definition changed blocks on 0.177.4, and is not called open", async () => {
+  const bench = await gatedCodex();
+  bench.write("gate.yaml", "unattended: allow\n");
+  const hooks = join(cachedCopies(bench.home)[0], "hooks/hooks.json");
+  bench.write(hooks, readFileSync(hooks, "utf8").replace("3600", "3500"));
+  expect(await childrenAfterRun(bench)).toBe(0);
+  expect(await quickly(bench)).toMatchObject({
+    verdict: "unverified",
+    checks: { "hooks-trusted": { status: "fail", fix: INSTALL } },
+  });
+  await bench.install();
+  expect(await childrenAfterRun(bench)).toBe(1);
+});
+
 test("a gate installed on 0.172.0 is proved there, and still holds on 0.177.4", async () => {
   const bench = await gatedCodex(OLD_CODEX);
   expect(await diagnose(bench, ["-r", "codex"])).toMatchObject({ verdict: "gated", version: "0.172.0" });

@@ -1,5 +1,6 @@
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { readLaunch } from "@gate/node";
 import { runProgram } from "@gate/node/setup";
 import { describe, expect, test } from "vitest";
 import { scratch } from "../../../test/support.js";
@@ -62,14 +63,17 @@ describe.each(VERSIONS)("Codex %s", (_, executable) => {
     await person.terminal.type(bench.delegating(1));
     await person.question();
 
-    const server = Number(readFileSync(pids, "utf8").trim().split("\n").at(-1));
-    process.kill(server, signal);
+    const signalServers = (name) => {
+      for (const pid of readFileSync(pids, "utf8").trim().split("\n"))
+        if (readLaunch(pid)?.args.includes("./server.main.cjs")) process.kill(Number(pid), name);
+    };
+    signalServers(signal);
     try {
       await expect
         .poll(() => bench.model.results().join(), { timeout: 90_000 })
         .toContain("was silent for 20 s");
     } finally {
-      if (signal === "SIGSTOP") process.kill(server, "SIGKILL");
+      if (signal === "SIGSTOP") signalServers("SIGKILL");
     }
     expect(bench.model.started()).toEqual([]);
     expect(bench.events()).toContainEqual(expect.objectContaining({ type: "outcome", outcome: "refused" }));

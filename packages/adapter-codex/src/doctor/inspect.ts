@@ -20,7 +20,7 @@ export async function inspect(target: Target, stage: Stage, policy: Policy): Pro
     off,
     checks: [
       ...(await pluginChecks(target, config, stage)),
-      ...hookChecks(target, config, findings),
+      ...hookChecks(target, findings),
       layerCheck(target),
       ...(await promptChecks(target, config, findings, policy)),
     ],

@@ -5,6 +5,7 @@ import { type Change, shorten, type Target } from "@gate/core";
 import {
   backupPath,
   editFile,
+  quoteArgument,
   readConfig,
   readTree,
   removePath,
@@ -85,7 +86,7 @@ function installPlugin(target: Target, config: Settings): Change[] {
 const isSame = (one: string, other: string) => realpathSync(one) === realpathSync(other);
 
 function codex({ executable, env, home }: Target, ...args: string[]): Change {
-  const command = `codex ${args.join(" ")}`;
+  const command = `codex ${args.map((arg) => quoteArgument(arg)).join(" ")}`;
   const apply = async () => {
     await mkdir(home, { recursive: true });
     const options = { env: offline({ ...env, CODEX_HOME: home }), cwd: home };

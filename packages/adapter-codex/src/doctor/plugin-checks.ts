@@ -14,7 +14,6 @@ import {
   PLUGIN,
   readToml,
   type Settings,
-  tableAt,
 } from "./profile.js";
 
 const OFF_SWITCHES = [
@@ -48,11 +47,7 @@ export async function pluginChecks(target: Target, config: Settings, stage: Stag
   ];
 }
 
-export function hookChecks(
-  target: Target,
-  config: Settings,
-  { hooks, settings, projectFileOf }: Findings,
-): Check[] {
+export function hookChecks(target: Target, { hooks, settings, projectFileOf }: Findings): Check[] {
   const install = installCommand(target);
   const key = switchedOff(settings);
   if (key) {
@@ -65,21 +60,21 @@ export function hookChecks(
     const fix = `${install}; an administrator's allow_managed_hooks_only has the same effect`;
     return [opens("hooks-enabled", "Codex loads none of gate's hooks", fix)];
   }
-  return [pass("hooks-enabled", "Codex loads gate's hooks"), trustCheck(target, config, hooks)];
+  return [pass("hooks-enabled", "Codex loads gate's hooks"), trustCheck(target, hooks)];
 }
 
-function trustCheck(target: Target, config: Settings, hooks: Hook[]): Check {
+function trustCheck(target: Target, hooks: Hook[]): Check {
   const id = "hooks-trusted";
   const hook = hooks.find((hook) => !isTrusted(hook));
   if (!hook) return pass(id, "Codex trusts gate's hooks");
   const install = installCommand(target);
   if (!hook.enabled) return opens(id, "gate's hook is switched off", install);
-  // The hash covers the hook's definition and then the plugin's files. If only those differ, the hook fails.
-  const { trusted_hash: definition } = tableAt(config, "hooks", "state", hook.key);
-  if (hook.currentHash.startsWith(`${definition}/`) && blocksOnFailure(target))
-    return fail(id, "the plugin has changed since it was trusted, so every delegation is blocked", install);
-  const cause = hook.trustStatus === "modified" ? "has changed since it was trusted" : "is not trusted";
-  return opens(id, `Codex skips gate's hook, which ${cause}`, install);
+  if (hook.trustStatus !== "modified")
+    return opens(id, "Codex skips gate's hook, which is not trusted", install);
+  const changed = "gate's hook has changed since it was trusted";
+  return blocksOnFailure(target)
+    ? fail(id, `${changed}, so Codex blocks every delegation`, install)
+    : opens(id, `${changed}, so Codex skips it`, install);
 }
 
 /** `codex -p NAME` lays NAME.config.toml over the config. */

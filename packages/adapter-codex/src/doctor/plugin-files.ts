@@ -25,6 +25,7 @@ export function isCached(home: string, files: Map<string, Buffer>): boolean {
   return copies.length > 0 && copies.every((copy) => differingFiles(files, copy).length === 0);
 }
 
+/** Such a hook also blocks once it has been modified, where any other is skipped. */
 export function blocksOnFailure({ home, version }: Target): boolean {
   const asksTo = (copy: string) => readConfig(join(copy, HOOKS))?.includes('"onFailure"');
   return knowsOnFailure(version) && cachedCopies(home).every(asksTo);
