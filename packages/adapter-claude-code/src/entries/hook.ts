@@ -1,0 +1,4 @@
+import { runHook } from "@gate/node";
+import { host } from "../host.js";
+
+runHook(host);

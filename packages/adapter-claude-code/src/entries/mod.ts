@@ -1,0 +1,1 @@
+export { register } from "../mod/register.js";

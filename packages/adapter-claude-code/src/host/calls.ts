@@ -1,0 +1,62 @@
+// Ties what Claude Code reports afterwards to the calls in the ledger.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { openLedger, settleFromTranscript, stateFolder } from "@gate/node";
+import * as v from "valibot";
+
+const REJECTED = /^(User rejected tool use|Error: The user doesn't want to proceed)/;
+
+/** The model's endpoint picks tool call ids, and may repeat them. */
+export function newCallId(toolUseId: string, route: string): string {
+  return `${toolUseId} ${route} ${Date.now()} ${Math.random().toString(36).slice(2)}`;
+}
+
+/** The call that the person was asked about under this tool call id. */
+export function pendingCall(home: string, session: string, toolUseId: string): string | undefined {
+  const claims = claimsOf(home, session).filter(({ id }) => id.startsWith(`${toolUseId} `));
+  return claims.findLast(({ started }) => started === undefined)?.id;
+}
+
+/** No hook runs when the person says no, so those questions are closed when the next call comes. */
+export function releaseRejected(home: string, session: string, path: string): void {
+  settleFromTranscript({ home, session, path }, (id, search) => {
+    const [toolUseId, , askedAt] = id.split(" ");
+    const rejection = v.object({ timestamp: v.string(), toolUseResult: v.string() });
+    const rejected = search(`"tool_use_id":"${toolUseId}"`).some(
+      (record) =>
+        v.is(rejection, record) &&
+        REJECTED.test(record.toolUseResult) &&
+        Date.parse(record.timestamp) >= Number(askedAt),
+    );
+    return rejected ? "refused" : undefined;
+  });
+}
+
+/**
+ * Whether a decision accounts for a child that has started. The event names no call, so each child takes
+ * one claim that no other has taken. A workflow's single claim covers any number.
+ */
+export function wasDecided(home: string, session: string): boolean {
+  const claims = claimsOf(home, session);
+  if (claims.length === 0) return false;
+  const folder = join(stateFolder(home), "started", session.replace(/[^\w-]/g, "_"));
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return claims
+    .toReversed()
+    .some(({ id, made }) => id.includes(" Workflow ") || create(join(folder, String(made))));
+}
+
+function claimsOf(home: string, session: string) {
+  return openLedger(home).read(`session:${session}`).claims;
+}
+
+/** False if another process was first. */
+function create(path: string): boolean {
+  try {
+    writeFileSync(path, "", { flag: "wx", mode: 0o600 });
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
+    throw error;
+  }
+}

@@ -1,0 +1,83 @@
+// The little of Claude Code's mod interface that gate uses.
+
+export interface Engine {
+  plugin: { root: string };
+  env: { set(name: string, value: string | undefined): Promise<unknown> };
+  process: {
+    run(
+      argv: string[],
+      init?: { stdin: string },
+    ): Promise<{ exitCode: number; stdout: string; stderr: string }>;
+  };
+  session: {
+    id(): Promise<string>;
+    cwd(): Promise<string>;
+    root(): Promise<string>;
+    surfaces(): Promise<string[]>;
+    version(): Promise<{ version: string }>;
+  };
+  ui: { ask(question: string, options: { header: string; options: string[] }): Promise<string> };
+}
+
+export interface ToolCall {
+  tool: string;
+  tool_use_id: string;
+  agentId?: string;
+  skill?: string;
+}
+
+export interface AgentSpawn {
+  tool_use_id: string;
+  description: string;
+  prompt: string;
+  subagentType: string;
+  model?: string;
+  parentModel: string;
+  parentAgentId?: string;
+  permissionMode?: string;
+  fork: boolean;
+  workflow?: { runId: string; agentIndex: number };
+  resume?: { agentId: string };
+}
+
+export interface Step {
+  turnId: string;
+  index: number;
+  model: string;
+  agentId?: string;
+}
+
+export interface StepResult {
+  turnId: string;
+  index: number;
+  answer: string;
+  toolUses: { name: string }[];
+  stopReason: string | null;
+  usage: null;
+}
+
+export type Stream = AsyncGenerator<object, StepResult>;
+
+interface Events {
+  "tool.call": [ToolCall, Promise<object>];
+  "agent.spawn": [AgentSpawn, Promise<{ deny?: string; agentId?: string }>];
+  "skill.prompt": [{ skill: string; source: string; frontmatter?: { context?: unknown } }, Promise<object>];
+  "classic.SubagentStart": [{ agent_id: string; agent_type: string }, Promise<object>];
+  "turn.step": [Step, Stream];
+}
+
+type Handler<Name extends keyof Events, Extra = unknown> = (
+  $: Engine,
+  event: Events[Name][0],
+  next: ((event: Events[Name][0]) => Events[Name][1]) & { signal: AbortSignal } & Extra,
+) => Events[Name][1];
+
+interface Registration<Name extends keyof Events> {
+  /** Runs if the handler throws or overruns. Without it the event goes ahead. */
+  catch(handler: Handler<Name, { called: boolean; error: { message?: string } }>): void;
+}
+
+export interface On {
+  <Name extends keyof Events>(name: Name, handler: Handler<Name>): Registration<Name>;
+  <Name extends keyof Events>(name: Name, matcher: object, handler: Handler<Name>): Registration<Name>;
+}

@@ -1,0 +1,50 @@
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { build } from "tsup";
+import { addHookWrapper, buildPrograms, hashOf, library } from "../../scripts/bundles.js";
+import manifest from "./package.json" with { type: "json" };
+
+const PLUGIN = "dist/assets/claude-code";
+const description = "No subagent starts without a person's yes";
+
+// biome-ignore lint/suspicious/noTemplateCurlyInString: Claude Code and the shell expand it.
+const command = 'sh "${CLAUDE_PLUGIN_ROOT}/hooks/run-hook.sh" hook "$PPID"';
+const matcher = "Agent|Task|Workflow|Skill|SendMessage";
+const decide = { type: "command", command: `${command} || exit 2`, timeout: 60, onFailure: "block" };
+// These events only report, so a failure in one has nothing to refuse.
+const observe = { type: "command", command: `${command} >/dev/null 2>&1 || true`, timeout: 60 };
+
+// Only events that 2.1.84 knows: a single unknown name makes it drop the whole file.
+const hooks = {
+  PreToolUse: [{ matcher, hooks: [decide] }],
+  PostToolUse: [{ matcher, hooks: [observe] }],
+  PostToolUseFailure: [{ matcher, hooks: [observe] }],
+  SubagentStart: [{ hooks: [observe] }],
+};
+
+const write = (path, value) => writeFileSync(`${PLUGIN}/${path}`, `${JSON.stringify(value, null, 2)}\n`);
+
+// The folder is both a plugin and a marketplace that holds it.
+async function buildPlugin() {
+  const outDir = `${PLUGIN}/hooks`;
+  rmSync(PLUGIN, { recursive: true, force: true });
+  await buildPrograms(["src/entries/hook.ts", "src/entries/core.ts"], outDir);
+  addHookWrapper(outDir);
+  // Not minified, because Claude Code reads a mod's source for the `$` calls that it makes.
+  const entry = ["src/entries/mod.ts"];
+  await build({ entry, outDir, format: "esm", noExternal: [/./], config: false, silent: true });
+  write("hooks/hooks.json", { modules: ["./mod.js"], hooks });
+
+  const [name, author] = ["delegation-gate", { name: "Gate" }];
+  // `claude plugin update` acts only on a new version, so the version names the content too.
+  const version = `${manifest.version}+${hashOf(outDir)}`;
+  mkdirSync(`${PLUGIN}/.claude-plugin`);
+  write(".claude-plugin/plugin.json", { name, version, description, author });
+  write(".claude-plugin/marketplace.json", {
+    name: "gate-doctor",
+    owner: author,
+    metadata: { description },
+    plugins: [{ name, source: "./", description }],
+  });
+}
+
+export default { ...library, onSuccess: buildPlugin };
