@@ -38,6 +38,9 @@ importers:
       '@clack/prompts':
         specifier: ^1.9.1
         version: 1.9.1
+      '@gate/adapter-claude-code':
+        specifier: workspace:*
+        version: link:../../packages/adapter-claude-code
       '@gate/adapter-codex':
         specifier: workspace:*
         version: link:../../packages/adapter-codex
@@ -86,6 +89,31 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  packages/adapter-claude-code:
+    dependencies:
+      '@gate/core':
+        specifier: workspace:*
+        version: link:../core
+      '@gate/detect':
+        specifier: workspace:*
+        version: link:../detect
+      '@gate/node':
+        specifier: workspace:*
+        version: link:../node
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      valibot:
+        specifier: ^1.1.0
+        version: 1.6.0(typescript@5.9.3)
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+    devDependencies:
+      '@gate/harness':
+        specifier: workspace:*
+        version: link:../harness
 
   packages/adapter-codex:
     dependencies:

@@ -1,7 +1,8 @@
+import { runtime as claudeCode } from "@gate/adapter-claude-code/doctor";
 import { runtime as codex } from "@gate/adapter-codex/doctor";
 import { runtime as copilotCli } from "@gate/adapter-copilot-cli/doctor";
 import { runtime as geminiCli } from "@gate/adapter-gemini-cli/doctor";
 import { runtime as hermes } from "@gate/adapter-hermes/doctor";
 import type { Runtime } from "@gate/core";
 
-export const RUNTIMES: readonly Runtime[] = [hermes, codex, geminiCli, copilotCli];
+export const RUNTIMES: readonly Runtime[] = [hermes, claudeCode, codex, geminiCli, copilotCli];
