@@ -1,0 +1,61 @@
+// The little that gate reads of OpenCode's settings.
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { Target } from "@gate/core";
+import { inRange } from "@gate/detect";
+import { readJsonc } from "@gate/node/setup";
+import { parse } from "jsonc-parser";
+import { PLUGIN } from "../facts.js";
+
+export type Settings = Record<string, unknown>;
+
+export function isVersion2({ version }: Pick<Target, "version">): boolean {
+  return inRange(version?.split("-")[0], ">=2.0.0") === "yes";
+}
+
+/** A missing or blank file is empty. Throws, naming the file, unless it holds an object. */
+export function readObject(path: string): Settings {
+  const value = readJsonc(path);
+  if (value === undefined) return {};
+  if (!value || typeof value !== "object" || Array.isArray(value))
+    throw new Error(`${path} does not hold an object`);
+  return value as Settings;
+}
+
+export function spellings(folder: string, name: string): [string, string] {
+  return [join(folder, `${name}.json`), join(folder, `${name}.jsonc`)];
+}
+
+export function isSet(value: string | undefined): boolean {
+  return value === "1" || value?.toLowerCase() === "true";
+}
+
+/** The server's settings by source, in the order in which they apply. */
+export function serverSettings({ home, cwd, env }: Target): [string, Settings][] {
+  const projects = isSet(env.OPENCODE_CONFIG_PROJECT_DISABLE ?? env.OPENCODE_DISABLE_PROJECT_CONFIG)
+    ? []
+    : downTo(cwd);
+  const paths = [
+    ...spellings(home, "opencode"),
+    ...(env.OPENCODE_CONFIG ? [resolve(cwd, env.OPENCODE_CONFIG)] : []),
+    ...[...projects, ...projects.map((folder) => join(folder, ".opencode"))].flatMap((folder) =>
+      spellings(folder, "opencode"),
+    ),
+  ];
+  return [
+    ...paths.filter((path) => existsSync(path)).map((path): [string, Settings] => [path, readObject(path)]),
+    ["OPENCODE_CONFIG_CONTENT", parse(env.OPENCODE_CONFIG_CONTENT ?? "") ?? {}],
+  ];
+}
+
+/** The entry of an OpenCode 2 plugin list that switches gate off, if the last one to name it does. */
+export function switchedOff(sources: [string, Settings][]): { source: string; entry: string } | undefined {
+  const last = sources
+    .flatMap(([source, { plugin, plugins }]) => [plugin, plugins].flat().map((entry) => ({ source, entry })))
+    .findLast(({ entry }) => [PLUGIN, "*", `-${PLUGIN}`, "-*"].some((name) => name === entry));
+  return last && String(last.entry).startsWith("-") ? { ...last, entry: String(last.entry) } : undefined;
+}
+
+function downTo(folder: string): string[] {
+  return [...(dirname(folder) === folder ? [] : downTo(dirname(folder))), folder];
+}

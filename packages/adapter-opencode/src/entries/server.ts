@@ -1,0 +1,14 @@
+// The half that runs in the server. OpenCode 1 calls `server`, and OpenCode 2 `setup`.
+import { PLUGIN, SERVER_FILE } from "../facts.js";
+import { type Context1, hooksFor1 } from "../host/opencode-1.js";
+import { type Context2, hookInto2 } from "../host/opencode-2.js";
+import { homeOfPlugin } from "../profiles.js";
+
+const home = homeOfPlugin(import.meta.url, SERVER_FILE);
+
+export default {
+  id: PLUGIN,
+  server: async (context: Context1) => hooksFor1(home, context),
+  // OpenCode 1 calls this too, with a context that has no tools.
+  setup: async (context: Context2 | { tool?: undefined }) => context.tool && hookInto2(home, context),
+};

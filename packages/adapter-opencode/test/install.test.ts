@@ -1,0 +1,130 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "jsonc-parser";
+import { describe, expect, test } from "vitest";
+import { scratch } from "../../../test/support.js";
+import { runtime } from "../dist/doctor.js";
+
+const ENTRY = "./plugins/delegation-gate/tui.js";
+
+function profile(files = {}, version = "1.19.5", env = {}) {
+  const home = scratch(files);
+  const target = { name: "default", home, userHome: home, cwd: scratch(), env, executable: "", version };
+  const carryOut = async (plan) => {
+    for (const change of await plan(target)) await change.apply();
+  };
+  return {
+    ...target,
+    install: () => carryOut(runtime.install),
+    uninstall: () => carryOut(runtime.uninstall),
+    read: (name) => readFileSync(join(home, name), "utf8"),
+    write: (name, text) => writeFileSync(join(home, name), text),
+    faults: async () => (await runtime.inspect(target)).checks.filter(({ status }) => status !== "pass"),
+  };
+}
+
+const SAVED = {
+  "an empty object": "{}",
+  "only a comment": "// mine",
+  "no list": '{\n  // mine\n  "theme": "nord"\n}\n',
+  "an empty list": '{ "plugin": [] }',
+  "a list with comments": '{\n  "plugin": [ // mine\n    "a", // first\n    ["b", {}],\n  ],\n}\n',
+  "CRLF and a BOM": '\ufeff{\r\n\t"plugin": [\r\n\t\t"a"\r\n\t]\r\n}\r\n',
+  "a repeated key": '{ "plugin": ["a"], "plugin": ["b"] }',
+};
+
+describe.each(Object.entries(SAVED))("a tui.json with %s", (_, text) => {
+  test("gains the dialog, and is restored to the byte", async () => {
+    const user = profile({ "tui.json": text });
+    await user.install();
+    const { plugin = [], ...rest } = parse(text) ?? {};
+    expect(parse(user.read("tui.json"))).toEqual({ ...rest, plugin: [ENTRY, ...plugin] });
+    expect(await user.faults()).toEqual([]);
+    expect(await runtime.install(user)).toEqual([]);
+    await user.uninstall();
+    expect(user.read("tui.json")).toBe(text);
+  });
+
+  test("keeps a later edit through uninstall", async () => {
+    const user = profile({ "tui.json": text });
+    await user.install();
+    user.write("tui.json", `${user.read("tui.json")}// later`);
+    await user.uninstall();
+    const emptied = text === "// mine" ? `${text}\n{  }\n` : text;
+    expect(user.read("tui.json")).toBe(`${emptied}// later`);
+  });
+});
+
+test("uninstall takes the entry from the end of a list, and from the copy that OpenCode 2 made", async () => {
+  const user = profile({
+    "tui.jsonc": `{ "plugin": ["a", // mine\n "${ENTRY}"] }`,
+    "cli.json": `{"plugins":["${ENTRY}","b"]}`,
+  });
+  await user.uninstall();
+  expect(user.read("tui.jsonc")).toBe('{ "plugin": ["a" // mine\n ] }');
+  expect(user.read("cli.json")).toBe('{"plugins":["b"]}');
+});
+
+test("uninstall leaves other plugins, and removes a tui.json that install made", async () => {
+  const user = profile({ "plugins/mine.js": "" });
+  await user.install();
+  await user.uninstall();
+  expect(readdirSync(join(user.home, "plugins"))).toEqual(["mine.js"]);
+  expect(existsSync(join(user.home, "tui.json"))).toBe(false);
+});
+
+test("OpenCode 2 needs no edit", async () => {
+  const user = profile({}, "2.2.5");
+  await user.install();
+  expect(readdirSync(user.home)).toEqual(["plugins"]);
+  expect(await user.faults()).toEqual([]);
+});
+
+test.each([
+  ['{\n"plugin": [}', "tui.json:2"],
+  ["[]", "tui.json does not hold an object"],
+  ["null", "tui.json does not hold an object"],
+  ['{ "plugin": "a" }', 'tui.json: "plugin" is not a list'],
+])("%j is refused untouched", async (text, cause) => {
+  const user = profile({ "tui.json": text });
+  await expect(user.install()).rejects.toThrow(cause);
+  expect(readdirSync(user.home)).toEqual(["tui.json"]);
+  expect(user.read("tui.json")).toBe(text);
+});
+
+test("a plugin of another version is reported, and install updates it", async () => {
+  const user = profile();
+  await user.install();
+  user.write("plugins/delegation-gate.js", "export default {}");
+  expect(await user.faults()).toMatchObject([{ id: "plugin-current", status: "warn" }]);
+  await user.install();
+  expect(await user.faults()).toEqual([]);
+});
+
+test.each([
+  ["1.19.5", { "tui.json": '{"plugin_enabled":{"delegation-gate":false}}' }, {}, "dialog-enabled"],
+  [
+    "1.19.5",
+    { ".local/state/opencode/kv.json": '{"plugin_enabled":{"delegation-gate":false}}' },
+    {},
+    "dialog-enabled",
+  ],
+  ["1.19.5", {}, { OPENCODE_PURE: "TRUE" }, "plugin-enabled"],
+  ["1.19.5", { "opencode.json": "{" }, {}, "config"],
+  ["2.2.5", { "cli.json": '{"plugins":["-delegation-gate"]}' }, {}, "dialog-enabled"],
+  ["2.2.5", { "opencode.jsonc": '{"plugins":["-*"]} // all' }, {}, "plugin-enabled"],
+  ["2.2.5", { "opencode.json": '{"plugins":["-*","delegation-gate"]}' }, {}, undefined],
+  ["2.2.5", {}, { OPENCODE_CONFIG_CONTENT: '{"plugin":["-delegation-gate"]}' }, "plugin-enabled"],
+  ["2.2.5", {}, { DELEGATION_GATE_MODE: "block" }, "mode-variable"],
+])("on %s, %j with %j is reported as %s", async (version, files, env, id) => {
+  const user = profile(files, version, env);
+  await user.install();
+  expect((await user.faults()).map((check) => check.id)).toEqual(id ? [id] : []);
+});
+
+test("a project that switches the plugin off is open", async () => {
+  const user = profile({}, "2.2.5");
+  await user.install();
+  writeFileSync(join(user.cwd, "opencode.json"), '{"plugins":["-delegation-gate"]}');
+  expect(await user.faults()).toMatchObject([{ opens: true, fix: expect.stringContaining(user.cwd) }]);
+});

@@ -1,0 +1,169 @@
+// Both built halves, installed, with OpenCode 1's part played by plain objects.
+import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { openLedger } from "@gate/node";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { scratch } from "../../../test/support.js";
+import { BUILT_PLUGIN } from "../dist/assets.js";
+
+const PATIENT = { timeout: 30_000 };
+
+afterEach(() => {
+  vi.useRealTimers();
+  vi.unstubAllEnvs();
+});
+
+/** The plugins folder is a link, as a dotfile manager would make it. */
+async function load(policy = "") {
+  const folder = scratch({ "package.json": '{ "type": "module" }' });
+  const home = join(folder, "opencode");
+  vi.stubEnv("XDG_CONFIG_HOME", folder);
+  cpSync(BUILT_PLUGIN, join(folder, "dotfiles/plugins"), { recursive: true });
+  mkdirSync(home);
+  symlinkSync(join(folder, "dotfiles/plugins"), join(home, "plugins"));
+  writeFileSync(join(home, "gate.yaml"), policy);
+
+  const sessions = {
+    root: { id: "root" },
+    child: { id: "child", parentID: "root" },
+    loop: { id: "loop", parentID: "loop" },
+  };
+  const client = { session: { get: async ({ path }) => ({ data: sessions[path.id] }) } };
+  const half = async (file) => (await import(join(home, "plugins", file))).default;
+  const hooks = await (await half("delegation-gate.js")).server({ directory: folder, client });
+  const call = async (args, sessionID = "root", tool = "task") =>
+    hooks["tool.execute.before"]({ tool, sessionID, callID: "same" }, { args });
+  const part = (callID, state) =>
+    hooks.event({ event: { properties: { part: { tool: "task", sessionID: "root", callID, state } } } });
+  const outcome = (...args) =>
+    call(...args).then(
+      () => "started",
+      (error) => error.message,
+    );
+
+  async function sitDown() {
+    const dialogs = [];
+    const terminal = { dialogs, leave() {}, open: undefined };
+    const dialog = {
+      replace(render, onClose) {
+        dialogs.push(render());
+        terminal.open = onClose;
+      },
+      setSize() {},
+      clear() {
+        terminal.open?.();
+        terminal.open = undefined;
+      },
+    };
+    await (await half("delegation-gate/tui.js")).tui({
+      route: { current: { name: "home" } },
+      ui: { dialog, DialogSelect: (props) => props },
+      lifecycle: { onDispose: (leave) => Object.assign(terminal, { leave }) },
+    });
+    onTestFinished(() => terminal.leave());
+    return Object.assign(terminal, { shown: () => expect.poll(() => terminal.open, PATIENT).toBeDefined() });
+  }
+  return { call, outcome, part, sitDown, events: () => [...openLedger(home).history()] };
+}
+
+test("another tool's call is left alone, even under a faulty policy", async () => {
+  const { outcome, events } = await load("nonsense");
+  expect(await outcome(null, "unknown", "read")).toBe("started");
+  expect(events()).toEqual([]);
+});
+
+test("a call of any shape is counted, also where the model repeats its id", async () => {
+  const { outcome, events } = await load("allowance: 5");
+  const deep = JSON.parse(`${"[".repeat(1000)}${"]".repeat(1000)}`);
+  for (const args of [undefined, null, "text", { prompt: deep, description: 7 }, { prompt: "x".repeat(1e7) }])
+    expect(await outcome(args)).toBe("started");
+  expect(await outcome({})).toContain("does not show gate's dialog");
+  expect(JSON.stringify(events()).length).toBeLessThan(5000);
+});
+
+test.each([
+  ["unknown", "does not know the session unknown"],
+  ["loop", "more than 1000 ancestors"],
+  ["child", "a subagent may not delegate"],
+])("a call from the session %j is refused", async (session, cause) => {
+  const { outcome } = await load("allowance: 5\nnested: block");
+  expect(await outcome({}, session)).toContain(cause);
+});
+
+test("only a call that started nothing gives its place back", async () => {
+  const { outcome, part } = await load("allowance: 1");
+  await outcome({});
+  await part("same", { status: "error", error: "Unknown agent type: x" });
+  expect(await outcome({})).toBe("started");
+  await part("same", { status: "error", error: "Subagent failed (task_id: x): Unknown agent type: x" });
+  expect(await outcome({})).toContain("refused");
+});
+
+test("a fan-out that the model writes slowly is one dialog", async () => {
+  const { outcome, part, sitDown } = await load();
+  const terminal = await sitDown();
+  await part("second", { status: "pending" });
+  const first = outcome({ prompt: "one" });
+  await sleep(1500);
+  await part("second", { status: "running" });
+  const second = outcome({ prompt: "two" });
+  await terminal.shown();
+  terminal.dialogs[0].onSelect({ value: "once" });
+  expect(await Promise.all([first, second])).toEqual(["started", "started"]);
+  expect(terminal.dialogs).toMatchObject([
+    { title: "Start 2 subagents? That makes 2 of 20 this hour.\n1. one\n2. two" },
+  ]);
+});
+
+test.each([
+  ["session", 1, "started"],
+  ["once", 2, expect.stringContaining("did not approve")],
+])(
+  "after %j, a call that came while the dialog was open makes %i dialogs",
+  async (value, dialogs, second) => {
+    const { outcome, sitDown, events } = await load();
+    const terminal = await sitDown();
+    const first = outcome({ prompt: "one" });
+    await terminal.shown();
+    const late = outcome({ prompt: "two" }, "child");
+    await expect.poll(() => events().length, PATIENT).toBe(2);
+    terminal.dialogs[0].onSelect({ value });
+    if (dialogs === 2) {
+      await terminal.shown();
+      terminal.dialogs[1].onSelect({ value: "deny" });
+    }
+    expect(await Promise.all([first, late])).toEqual(["started", second]);
+    expect(terminal.dialogs).toHaveLength(dialogs);
+  },
+);
+
+test("a question that nobody answers is refused after five minutes, and its dialog closes", async () => {
+  const { outcome, sitDown } = await load();
+  const terminal = await sitDown();
+  vi.useFakeTimers({ toFake: ["Date"] });
+  const result = outcome({ prompt: "one" }, "child");
+  const pass = async (seconds) => {
+    // In steps, so that the terminal's heartbeat keeps up.
+    for (let left = seconds; left > 0; left -= 10) {
+      vi.setSystemTime(Date.now() + 10_000);
+      await sleep(120);
+    }
+  };
+  while (!terminal.open) await sleep(20);
+  await pass(290);
+  expect(await Promise.race([result, "waiting"])).toBe("waiting");
+  await pass(10);
+  expect(await result).toContain("did not approve");
+  await expect.poll(() => terminal.open, PATIENT).toBeUndefined();
+});
+
+test("a terminal that goes away is a no, and the next call is refused at once", async () => {
+  const { outcome, sitDown } = await load();
+  const terminal = await sitDown();
+  const result = outcome({ prompt: "one" });
+  await terminal.shown();
+  terminal.leave();
+  expect(await result).toContain("did not approve");
+  expect(await outcome({})).toContain("does not show gate's dialog");
+});
