@@ -15,7 +15,7 @@ export const runtime: Runtime = {
     prompt: "once, session, always, deny",
     yolo: "still asks",
     routes: ["`task` (1.x)", "`subagent` (2.x)", "subagent commands", "`@agent` mentions"],
-    gaps: ["sessions that other plugins or API clients start", "schedules (2.x)", "`--pure` (1.x)"],
+    gaps: ["agents that the shell, other plugins or API clients start", "schedules (2.x)", "`--pure` (1.x)"],
   },
   restart: "OpenCode (on 2.x also run `opencode service restart`)",
   profiles: findProfiles,
