@@ -53,6 +53,9 @@ importers:
       '@gate/adapter-hermes':
         specifier: workspace:*
         version: link:../../packages/adapter-hermes
+      '@gate/adapter-opencode':
+        specifier: workspace:*
+        version: link:../../packages/adapter-opencode
       '@gate/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -201,6 +204,28 @@ importers:
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
+    devDependencies:
+      '@gate/harness':
+        specifier: workspace:*
+        version: link:../harness
+
+  packages/adapter-opencode:
+    dependencies:
+      '@gate/core':
+        specifier: workspace:*
+        version: link:../core
+      '@gate/detect':
+        specifier: workspace:*
+        version: link:../detect
+      '@gate/node':
+        specifier: workspace:*
+        version: link:../node
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      valibot:
+        specifier: ^1.1.0
+        version: 1.6.0(typescript@5.9.3)
     devDependencies:
       '@gate/harness':
         specifier: workspace:*
