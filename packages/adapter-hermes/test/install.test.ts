@@ -87,11 +87,11 @@ test("the original plugin is backed up and put back, and its grant and mode carr
   expect(readTree(home)).toEqual(before);
 });
 
-// Installs for real, and is killed as it is about to put its nth file in place.
+// Installs for real, and is killed as it is about to put its second file in place.
 const KILLED_INSTALL = `
-  const fs = require("fs"), { rename } = fs, [adapter, home, nth] = process.argv.slice(1);
+  const fs = require("fs"), { rename } = fs, [adapter, home] = process.argv.slice(1);
   let renames = 0;
-  fs.rename = (...args) => (++renames === Number(nth) ? process.kill(process.pid, "SIGKILL") : rename(...args));
+  fs.rename = (...args) => (++renames === 2 ? process.kill(process.pid, "SIGKILL") : rename(...args));
   import(adapter).then(async ({ runtime }) => {
     for (const change of await runtime.install({ name: "default", home })) await change.apply();
   });`;
@@ -99,21 +99,20 @@ const KILLED_INSTALL = `
 test("an update killed at any point leaves the old gate or the new one, whole", async () => {
   const adapter = new URL("../dist/doctor.js", import.meta.url).href;
   const active = (home) => readFileSync(join(home, PLUGIN, "__init__.py"), "utf8").match(/release_\w+/)[0];
-  const seen = new Set();
-  for (let nth = 1, killed = true; killed; nth++) {
-    const home = scratch();
-    await run("install", home);
-    const whole = readTree(join(home, PLUGIN, active(home)));
-    renameSync(join(home, PLUGIN, active(home)), join(home, PLUGIN, "release_old"));
-    writeFileSync(join(home, PLUGIN, "__init__.py"), "from .release_old import register\n");
+  const home = scratch();
+  await run("install", home);
+  const whole = readTree(join(home, PLUGIN, active(home)));
+  renameSync(join(home, PLUGIN, active(home)), join(home, PLUGIN, "release_old"));
+  writeFileSync(join(home, PLUGIN, "__init__.py"), "from .release_old import register\n");
+  writeFileSync(join(home, PLUGIN, "plugin.yaml"), "name: delegation-gate\nversion: 0.0.1\n");
 
-    killed =
-      spawnSync(process.execPath, ["-e", KILLED_INSTALL, adapter, home, `${nth}`], { env: {} }).signal ===
-      "SIGKILL";
-    seen.add(active(home));
+  // Each attempt gets one file further, so together they stop at every point.
+  const seen = [];
+  const attempt = () => spawnSync(process.execPath, ["-e", KILLED_INSTALL, adapter, home], { env: {} });
+  while (attempt().signal === "SIGKILL") {
+    seen.push(active(home));
     expect(readTree(join(home, PLUGIN, active(home)))).toEqual(whole);
-    await run("install", home);
-    expect(active(home)).not.toBe("release_old");
   }
-  expect(seen.size).toBe(2);
+  expect(seen).toEqual([...Array(whole.size).fill("release_old"), active(home)]);
+  expect(await run("install", home)).toEqual([]);
 });

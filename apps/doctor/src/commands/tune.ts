@@ -9,10 +9,12 @@ export async function run(options: Selection & Consent & { guidance?: boolean })
   const subjects = await withVersions(findSubjects(options));
   const { status, done, changed } = await carryOut(
     subjects,
-    async (subject) => [
-      ...(guidance === false ? [] : ((await subject.runtime.tune?.(subject.target)) ?? [])),
-      ...(guidance === undefined ? [] : setGuidance(subject, guidance)),
-    ],
+    async (subject) => {
+      const { runtime, target } = subject;
+      if (guidance === false) return setGuidance(subject, false);
+      if (!runtime.tune) throw new Error(`gate does not tune ${runtime.support.name}`);
+      return [...(await runtime.tune(target)), ...(guidance ? setGuidance(subject, true) : [])];
+    },
     options,
   );
   const exposures = (await examineAll(done, { quick: true })).flatMap((report) =>
