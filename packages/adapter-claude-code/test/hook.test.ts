@@ -131,8 +131,14 @@ describe("a skill", () => {
     ["as a command", { "project/.claude/commands/team/deep.md": FORK }, "/team:deep"],
     ["under a name of its own", { ".claude/skills/other/SKILL.md": "---\nname: deep\ncontext: fork\n---\n" }],
     ["built in", {}, "code-review"],
+    ["built in, by its alias", {}, "review"],
   ])("forks %s", (_, files, skill) => {
     expect(asks(files, skill)).toBe("ask");
+  });
+
+  test("named review passes on an old release, where it does not fork", () => {
+    const event = { tool_name: "Skill", tool_input: { skill: "review" } };
+    expect(machine().hook(event, { CLAUDE_CODE_SESSION_ID: undefined })).toBe("silent");
   });
 
   test("forks in an installed plugin", () => {

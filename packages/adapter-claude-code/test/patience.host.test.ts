@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { chat, expectStarted, gatedClaude } from "./support.js";
+import { chat, expectFinished, gatedClaude } from "./support.js";
 
 test("an answer given after two minutes starts all seven", async () => {
   const bench = await gatedClaude();
@@ -9,6 +9,6 @@ test("an answer given after two minutes starts all seven", async () => {
   await setTimeout(125_000);
   expect(bench.model.started()).toEqual([]);
   await person.answer(1);
-  await expectStarted(bench, 7);
+  await expectFinished(bench, 7);
   expect(bench.decisions()).toHaveLength(7);
 });

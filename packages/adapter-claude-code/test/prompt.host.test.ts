@@ -11,7 +11,7 @@ import {
   calls,
   chat,
   escapes,
-  expectStarted,
+  expectFinished,
   gatedClaude,
   OLD,
   refusals,
@@ -57,14 +57,14 @@ test.each(["default", "bypassPermissions"])(
     // The denied children no longer count.
     expect(await person.asked(bench.delegating(7))).toContain("That makes 7 of 12");
     await person.answer(1);
-    await expectStarted(bench, 7);
+    await expectFinished(bench, 7);
     expect(grants(bench)).toEqual([]);
 
     await person.asked(bench.delegating(2));
     await person.answer(2);
-    await expectStarted(bench, 9);
+    await expectFinished(bench, 9);
     await person.send(bench.delegating(3));
-    await expectStarted(bench, 12);
+    await expectFinished(bench, 12);
 
     // Past the ceiling the grant no longer counts, and the question offers none.
     const afresh = question(await person.asked(bench.delegating(1)));
@@ -76,7 +76,7 @@ test.each(["default", "bypassPermissions"])(
     await person.terminal.waitFor((screen) => !screen.includes("Carry out plan"));
     await person.asked(bench.delegating(2));
     await person.answer(3);
-    await expectStarted(bench, 14);
+    await expectFinished(bench, 14);
     await person.terminal.close();
 
     await bench.headless(bench.delegating(1));
@@ -115,11 +115,7 @@ test("a teammate, a forked skill and a workflow are asked about too", async () =
 
   expect(await person.asked(bench.model.parent("Use the skill.", [forky]))).toContain("Run the skill forky");
   await person.answer(1);
-  await expectStarted(bench, 1);
-
-  await person.asked(bench.model.parent("Scout again.", [agent("Allowed teammate", { name: "ranger" })]));
-  await person.answer(1);
-  await expectStarted(bench, 2);
+  await expect.poll(() => JSON.stringify(bench.model.requests)).toContain("The scripted child has finished");
 
   // One no covers the children that the workflow has yet to release.
   const goals = Array.from({ length: 20 }, (_, index) => `Flow job ${index + 1}`);
@@ -128,13 +124,11 @@ test("a teammate, a forked skill and a workflow are asked about too", async () =
   );
   await person.answer(4);
   await person.terminal.waitFor(/workflow.*(completed|failed)/i);
-  expect(bench.model.started()).toEqual(["Skill child", "Allowed teammate"]);
-  expect(
-    bench
-      .decisions()
-      .map(({ route }) => route)
-      .slice(0, 4),
-  ).toEqual(["Agent", "Skill", "Agent", "Workflow"]);
+
+  await person.asked(bench.model.parent("Scout again.", [agent("Allowed teammate", { name: "ranger" })]));
+  await person.answer(1);
+  await expect.poll(() => bench.model.started()).toEqual(["Skill child", "Allowed teammate"]);
+  expect([...new Set(bench.decisions().map(({ route }) => route))]).toEqual(["Agent", "Skill", "Workflow"]);
 });
 
 test.each([

@@ -138,10 +138,11 @@ describe.each(LAYERS)("$layer", ({ executable, modes, broken }) => {
     expect(bench.decisions().at(-1)).toMatchObject({ reason: "nested" });
   });
 
-  test("a built-in skill that forks is refused", async () => {
+  test("a built-in skill that forks is refused, by either name", async () => {
     const bench = await open();
-    await print(bench, bench.model.parent("Review.", [{ name: "Skill", input: { skill: "code-review" } }]));
-    expect(bench.model.results().join()).toContain(REFUSED);
+    const replies = ["code-review", "review"].map((skill) => [{ name: "Skill", input: { skill } }]);
+    await print(bench, bench.model.parent("Review.", ...replies));
+    expect(refusals(bench)).toBe(2);
     expect(
       bench.model.requests.filter(({ messages }) => !JSON.stringify(messages).includes("Review.")),
     ).toEqual([]);

@@ -91,20 +91,20 @@ export async function chat(bench, mode = "default", env = {}) {
       await this.send(prompt);
       return terminal.waitFor(/Allow once[\s\S]*Deny[\s\S]*esc to/);
     },
-    /** A dialog ignores keys for a moment after it opens. Enter and Esc are harmless to repeat. */
+    /** A dialog ignores keys for a moment after it opens. So the key is repeated if it must be. */
     async answer(choice) {
-      const chosen = (screen) => Number(screen.match(/❯ (\d)\. /)?.[1] ?? 0);
+      const isOpen = () => /❯ \d\. /.test(terminal.screen());
       if (choice !== "Escape") await this.moveTo(choice);
-      await expect
-        .poll(
-          () => {
-            if (!chosen(terminal.screen())) return true;
-            terminal.press(choice === "Escape" ? choice : "Enter");
-            return false;
-          },
-          { interval: 1000 },
-        )
-        .toBe(true);
+      let pressedAt = 0;
+      const press = () => {
+        if (!isOpen()) return "closed";
+        if (Date.now() - pressedAt > 5000) {
+          terminal.press(choice === "Escape" ? choice : "Enter");
+          pressedAt = Date.now();
+        }
+        return terminal.screen();
+      };
+      await expect.poll(press).toBe("closed");
     },
     async moveTo(row) {
       for (let next = 2; next <= row; next++) {
@@ -115,8 +115,10 @@ export async function chat(bench, mode = "default", env = {}) {
   };
 }
 
-export async function expectStarted(bench, count) {
-  await expect.poll(() => bench.model.started().length).toBe(count);
+/** Also waits for their reports, which would otherwise share a message with the next prompt. */
+export async function expectFinished(bench, count) {
+  const reported = () => new Set(JSON.stringify(bench.model.requests).match(/<task-id>a[0-9a-f]+</g)).size;
+  await expect.poll(() => [bench.model.started().length, reported()]).toEqual([count, count]);
 }
 
 /** How many calls the model has been told were refused. */

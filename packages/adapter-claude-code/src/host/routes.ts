@@ -1,6 +1,7 @@
 import type { Place, Request } from "@gate/core";
 import { childOf } from "./child.js";
 import type { ToolEvent } from "./event.js";
+import { isRecent } from "./situation.js";
 
 type Wanted = Pick<Request, "count" | "children">;
 
@@ -34,7 +35,8 @@ export async function childrenOf(event: ToolEvent, place: Place): Promise<Wanted
     case "Skill": {
       const name = (input("skill") ?? "").trim().replace(/^\//, "");
       const { skillForks } = await import("./skills.js");
-      if (!(await skillForks(name, place.home, [place.cwd, event.cwd]))) return undefined;
+      if (!(await skillForks(name, place.home, [place.cwd, event.cwd], isRecent(event.session_id))))
+        return undefined;
       return { count: 1, children: [{ goal: `Run the skill ${name} ${input("args") ?? ""}` }] };
     }
     default:

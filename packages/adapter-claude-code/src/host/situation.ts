@@ -10,16 +10,20 @@ const DONT_ASK: Obstacle = {
   remedy: "The user can approve in another permission mode",
 };
 
+/** Recent releases name their session to hooks. An old one passes on the variables of whatever started it. */
+export function isRecent(session: string): boolean {
+  return process.env.CLAUDE_CODE_SESSION_ID === session;
+}
+
 /** A hook's `ask` prompts in every permission mode, so yolo never suppresses it. */
 export function hookSituation(session: string, nested: boolean): Situation {
-  const { CLAUDE_CODE_ENTRYPOINT: entrypoint, CLAUDE_CODE_SESSION_ID: named } = process.env;
-  // A Claude Code inherits the variables of the one that started it. These are its own if they name its session.
-  const isRecent = named === session;
-  const attended = isRecent ? process.env.CLAUDE_CODE_SESSION_ATTENDED : undefined;
+  const entrypoint = process.env.CLAUDE_CODE_ENTRYPOINT;
+  const recent = isRecent(session);
+  const attended = recent ? process.env.CLAUDE_CODE_SESSION_ATTENDED : undefined;
   if (attended ? attended === "0" : entrypoint?.startsWith("sdk-")) return UNATTENDED;
 
   // Up to 2.1.84 an `ask` that nobody sees lets the child run, and editors are reported to do the same.
-  if (entrypoint === "cli" && (isRecent || (!nested && choseItsEntrypoint(process.argv[2])))) return ATTENDED;
+  if (entrypoint === "cli" && (recent || (!nested && choseItsEntrypoint(process.argv[2])))) return ATTENDED;
   return { present: attended ? "yes" : "unknown", yolo: "no", canAsk: "unknown", obstacle: UNPROVEN };
 }
 

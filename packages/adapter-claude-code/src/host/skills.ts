@@ -4,11 +4,17 @@ import { basename, dirname, join } from "node:path";
 import { installedPlugins } from "../plugins.js";
 import { managedFolder } from "./place.js";
 
-const BUILT_IN_FORKS = ["code-review"];
+// `review` is an alias of the first. On 2.1.84 it is an ordinary skill.
+const BUILT_IN_FORKS = ["code-review", "review"];
 const DEEPEST = 5;
 
 /** Where several skills answer to the name, one that forks is enough. */
-export async function skillForks(name: string, home: string, folders: string[]): Promise<boolean> {
+export async function skillForks(
+  name: string,
+  home: string,
+  folders: string[],
+  isRecent: boolean,
+): Promise<boolean> {
   const parts = name.toLowerCase().split(":");
   const own = [
     home,
@@ -22,7 +28,8 @@ export async function skillForks(name: string, home: string, folders: string[]):
   const forks = await named(parts.at(-1), ownSkills);
   // A bare name is a built-in's or a plugin's only where the user has no skill of that name.
   if (parts.length === 1 && forks.length > 0) return forks.includes(true);
-  return BUILT_IN_FORKS.includes(name) || [...forks, ...(await named(parts.at(-1), plugins))].includes(true);
+  if (isRecent && BUILT_IN_FORKS.includes(name.toLowerCase())) return true;
+  return [...forks, ...(await named(parts.at(-1), plugins))].includes(true);
 }
 
 /** For each skill of this name below the folders, whether it forks. */
