@@ -1,9 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
-import { readTree } from "@gate/node/setup";
 import { expect, onTestFinished, test } from "vitest";
 import {
   breakMod,
@@ -15,6 +13,7 @@ import {
   gatedClaude,
   OLD,
   refusals,
+  transcripts,
 } from "./support.js";
 
 const grants = (bench) => bench.events().flatMap((event) => event.grant ?? []);
@@ -93,7 +92,7 @@ test("calls that stream in slowly make one question, and Esc and free text deny"
 
   expect(await person.asked(bench.delegating(7))).toContain("Start 7 subagents");
   await person.answer("Escape");
-  await expect.poll(refused).toBe(7);
+  await expect.poll(() => [refused(), refusals(bench)]).toEqual([7, 7]);
 
   await person.asked(bench.delegating(2));
   await person.moveTo(5);
@@ -124,6 +123,7 @@ test("a teammate, a forked skill and a workflow are asked about too", async () =
   );
   await person.answer(4);
   await person.terminal.waitFor(/workflow.*(completed|failed)/i);
+  await expect.poll(() => bench.model.results()).toHaveLength(3);
 
   await person.asked(bench.model.parent("Scout again.", [agent("Allowed teammate", { name: "ranger" })]));
   await person.answer(1);
@@ -158,5 +158,3 @@ test.each([
   await expect.poll(() => bench.model.started()).toEqual(["Audit module 2"]);
   expect(escapes(bench)).toEqual([]);
 });
-
-const transcripts = (bench) => [...readTree(join(bench.home, "projects")).values()].join("\n");

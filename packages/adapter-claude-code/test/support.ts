@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createBench } from "@gate/harness/testing";
+import { readTree } from "@gate/node/setup";
 import { expect } from "vitest";
 import { pinned } from "../../../test/support.js";
 import { installationIn } from "../dist/doctor/installation.js";
@@ -117,7 +118,9 @@ export async function chat(bench, mode = "default", env = {}) {
 
 /** Also waits for their reports, which would otherwise share a message with the next prompt. */
 export async function expectFinished(bench, count) {
-  const reported = () => new Set(JSON.stringify(bench.model.requests).match(/<task-id>a[0-9a-f]+</g)).size;
+  // From the transcript, because the scripted model drops a report that arrives in the middle of a turn.
+  const delivered = () => transcripts(bench).replace(/^.*"queue-operation".*$/gm, "");
+  const reported = () => new Set(delivered().match(/<task-id>a[0-9a-f]+</g)).size;
   await expect.poll(() => [bench.model.started().length, reported()]).toEqual([count, count]);
 }
 
@@ -131,3 +134,6 @@ export function refusals(bench) {
 }
 
 export const escapes = (bench) => bench.events().filter(({ type }) => type === "escape");
+
+export const transcripts = (bench) =>
+  [...readTree(join(bench.home, "projects"), (name) => name.endsWith(".jsonl")).values()].join("\n");
