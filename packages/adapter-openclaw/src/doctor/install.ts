@@ -1,0 +1,75 @@
+// `openclaw plugins install` would rewrite the config and drop its comments, so gate does its work instead.
+import { statSync } from "node:fs";
+import { chmod } from "node:fs/promises";
+import { join } from "node:path";
+import type { Change, Target } from "@gate/core";
+import { backupPath, editFile, readConfig, readTree, removePath, writeFiles } from "@gate/node/setup";
+import { BUILT_PLUGIN } from "../assets.js";
+import { pluginFolder } from "../facts.js";
+import { type Config, openConfig, type Source } from "./config.js";
+import { disable, enable } from "./enabling.js";
+
+const NO_CONFIG = "{}\n";
+
+export async function install(target: Target): Promise<Change[]> {
+  const config = openConfig(target);
+  const folder = pluginFolder(target.home);
+  const sources =
+    config.sources.length > 0 ? config.sources : [{ path: config.path, text: NO_CONFIG, under: [] }];
+  const files = writeFiles(`write the plugin to ${folder}`, folder, builtFiles());
+  // New files take their mode from the umask.
+  const apply = async () => {
+    for (const path of exposedPaths(folder)) await chmod(path, statSync(path).mode & 0o755);
+  };
+  return [
+    ...files,
+    ...(files.length + exposedPaths(folder).length > 0
+      ? [{ summary: "make sure that only its owner can change it", apply }]
+      : []),
+    ...sources.flatMap((source) =>
+      editFile("enable the plugin", source.path, enable(config, source), {
+        backup: backupPath(target.home, source.path),
+      }),
+    ),
+  ];
+}
+
+export async function uninstall(target: Target): Promise<Change[]> {
+  const config = openConfig(target);
+  const folder = pluginFolder(target.home);
+  return [
+    ...config.sources.flatMap((source) => {
+      const backup = backupPath(target.home, source.path);
+      return [
+        ...editFile(
+          "take the plugin out of the config",
+          source.path,
+          restored(config, source, readConfig(backup)),
+        ),
+        ...removePath(`remove ${backup}`, backup),
+      ];
+    }),
+    ...removePath(`remove ${folder}`, folder),
+  ];
+}
+
+/** A file that is untouched since the install goes back to what it was. An empty backup means no file. */
+function restored(config: Config, source: Source, backup: string | undefined): string | undefined {
+  const earlier = { ...source, text: backup || NO_CONFIG };
+  if (backup === undefined || enable(config, earlier) !== source.text) return disable(config, source);
+  return backup ? disable(config, earlier) : undefined;
+}
+
+/** In order of name, so the code is in place before the manifests that point to it. */
+export function builtFiles(): Map<string, Buffer> {
+  const files = readTree(BUILT_PLUGIN);
+  if (files.size === 0) throw new Error(`this copy of gate lacks its OpenClaw plugin, ${BUILT_PLUGIN}`);
+  return files;
+}
+
+/** OpenClaw skips a plugin that anyone can write to. */
+export function exposedPaths(folder: string): string[] {
+  if (process.platform === "win32") return [];
+  const paths = [folder, ...[...builtFiles().keys()].map((name) => join(folder, name))];
+  return paths.filter((path) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o002);
+}
