@@ -68,6 +68,8 @@ export interface Rehearsal {
    * up from before `run` until the children have ended.
    */
   serve?<T>(launch: Pick<Machine, "env" | "cwd">, run: () => Promise<T>): Promise<T>;
+  /** Marks the user messages that the host adds to a conversation by itself. */
+  aside?: string;
   /** Arguments for a run in a terminal. */
   interactive: string[];
   /** The calls by which one reply of the model starts a child for each goal. */

@@ -22,6 +22,8 @@ export interface ScriptedModel {
   parent(prompt: string, ...replies: Reply[]): string;
   /** The same for a child. A conversation that is handed this goal counts as a child that started. */
   child(goal: string, ...replies: Reply[]): string;
+  /** No user message that contains this text cues a script. */
+  ignore(text: string): void;
   /** The goals of the children that have reached the model. */
   started(): string[];
   /** Every distinct tool result that the model has read. */
@@ -57,12 +59,14 @@ export async function startModel(): Promise<ScriptedModel> {
   // Imported late, because it is by far the largest thing that gate-doctor loads.
   const { LLMock } = await import("@copilotkit/aimock");
   const scripts: Script[] = [];
+  // A host's report of a finished child quotes that child's goal to the parent.
+  const ignored = [CHILD_FINISHED];
   const started = new Set<string>();
   const requests: ChatCompletionRequest[] = [];
 
   async function respond(request: ChatCompletionRequest): Promise<FixtureResponse> {
     requests.push(request);
-    const { script, turn } = locate(request.messages, scripts);
+    const { script, turn } = locate(request.messages, scripts, ignored);
     if (script?.isChild) started.add(script.cue);
     // A request with no tools is a side request, such as one for a title.
     const step = request.tools?.length ? script?.replies[turn] : undefined;
@@ -79,7 +83,7 @@ export async function startModel(): Promise<ScriptedModel> {
   /** A host that starts children in the background would exit, and drop them, once the parent has finished. */
   async function respondAfterChildren(request: ChatCompletionRequest): Promise<FixtureResponse> {
     const isDue = () => acceptedGoals(request.messages, scripts).some((goal) => !started.has(goal));
-    const isParent = !locate(request.messages, scripts).script?.isChild;
+    const isParent = !locate(request.messages, scripts, ignored).script?.isChild;
     for (const giveUp = Date.now() + CHILD_ARRIVES_WITHIN; isParent && isDue() && Date.now() < giveUp; )
       await sleep(25);
     return respond(request);
@@ -100,6 +104,7 @@ export async function startModel(): Promise<ScriptedModel> {
     url: await server.start(),
     parent: add(false),
     child: add(true),
+    ignore: (text) => void ignored.push(text),
     started: () => [...started],
     results: () => [
       ...new Set(
@@ -112,13 +117,16 @@ export async function startModel(): Promise<ScriptedModel> {
 }
 
 /** The script of the latest user message that has one, and how many replies the model has given since. */
-function locate(messages: ChatMessage[], scripts: Script[]): { script?: Script; turn: number } {
+function locate(
+  messages: ChatMessage[],
+  scripts: Script[],
+  ignored: string[],
+): { script?: Script; turn: number } {
   let turn = 0;
   for (const message of messages.toReversed()) {
     if (message.role === "assistant") turn++;
     const text = message.role === "user" ? textOf(message) : "";
-    // A host's report of a finished child quotes that child's goal to the parent.
-    if (!text || text.includes(CHILD_FINISHED)) continue;
+    if (!text || ignored.some((mark) => text.includes(mark))) continue;
     const script = scripts.find(({ cue }) => text.includes(cue));
     if (script) return { script, turn };
   }

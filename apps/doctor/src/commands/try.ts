@@ -47,6 +47,7 @@ async function openRuntime(
   const rehearsal = await runtime.rehearse(blank, stage, "control");
   const target = { ...blank, home: rehearsal.home, env: { ...stage.env, ...rehearsal.env } };
   for (const change of await runtime.install(target)) await change.apply();
+  if (rehearsal.aside) model.ignore(rehearsal.aside);
   // An empty cue matches whatever the person types.
   model.parent("", rehearsal.delegate(GOALS));
 
@@ -56,10 +57,12 @@ async function openRuntime(
       `Send any message, and the scripted model asks for ${GOALS.length} subagents. Quit ${name} when you are done.`,
     );
     await requireYes(`Open ${name} in a throwaway home?`, true);
-    await once(
-      spawn(executable, rehearsal.interactive, { cwd: target.cwd, env: target.env, stdio: "inherit" }),
-      "exit",
-    );
+    const open = () =>
+      once(
+        spawn(executable, rehearsal.interactive, { cwd: target.cwd, env: target.env, stdio: "inherit" }),
+        "exit",
+      );
+    await (rehearsal.serve?.(target, open) ?? open());
     return;
   }
   print(`There is no terminal, so ${name} runs with nobody there to ask.`, "");
