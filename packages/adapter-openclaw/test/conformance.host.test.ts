@@ -43,7 +43,7 @@ async function rehearse(target, stage, copy) {
       modelUrl = stage.modelUrl;
       mkdirSync(join(home, "gate"), { recursive: true });
       for (const name of ["gate", "gate.yaml"]) {
-        rmSync(join(shared.home, name), { force: true });
+        rmSync(join(shared.home, name), { force: true, recursive: true });
         symlinkSync(join(home, name), join(shared.home, name));
       }
       // The client finds its gateway by these.

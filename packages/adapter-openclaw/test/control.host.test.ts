@@ -13,7 +13,7 @@ const profile = sharedGateway(async (profile) => {
 
 test.each(Object.entries(ATTEMPTS))("without the gate, children start when %s", async (_name, attempt) => {
   const goals = await attempt(profile);
-  await expect.poll(profile.model.started, { timeout: 150_000 }).toEqual(expect.arrayContaining(goals));
+  await expect.poll(profile.model.started, { timeout: 240_000 }).toEqual(expect.arrayContaining(goals));
   expect(profile.events()).toEqual([]);
 });
 

@@ -37,13 +37,10 @@ beforeEach(async () => {
 });
 
 let count = 0;
-/**
- * A child that reports to nobody, which spares the gateway a turn of its parent. OpenClaw reminds a parent of
- * its children's goals, and the quotes, which it escapes there, keep the model from taking it for the child.
- */
+/** A child that reports to nobody, which spares the gateway a turn of its parent. */
 const spawn = (more = {}, ...replies) =>
   viaSearch("sessions_spawn", {
-    task: profile.model.child(`Audit "module ${++count}"`, ...replies),
+    task: profile.model.child(`Audit module ${++count}`, ...replies),
     expectsCompletionMessage: false,
     ...more,
   });
@@ -124,7 +121,6 @@ describe("with a person there", () => {
   test("a session grant holds up to the ceiling, is asked afresh there, and ends with /new", async () => {
     policy("ceiling: 1\n");
     const person = chat();
-    await person.say(plan());
     expect(await person.say("/gate allow session")).toContain("for the rest of the session");
     await person.say(plan([spawn()], [spawn()]), "allow-once");
     expect(started()).toHaveLength(2);

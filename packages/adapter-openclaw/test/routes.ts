@@ -69,7 +69,7 @@ export const ATTEMPTS = {
       [
         viaSearch("sessions_spawn", { task: goals[0] }),
         viaSearch("sessions_send", {
-          sessionKey: "agent:helper:night",
+          sessionKey: "agent:helper:main",
           message: goals[1],
           timeoutSeconds: 0,
         }),

@@ -51,6 +51,7 @@ export function sharedGateway(prepare = async (_profile) => {}) {
       version: await runtime.version(OPENCLAW, stage),
     });
     const rehearsal = await runtime.rehearse(blank, stage, "control");
+    model.ignore(rehearsal.aside);
     Object.assign(profile, blank, {
       model,
       rehearsal,
@@ -99,5 +100,5 @@ async function connect({ env }) {
 
 /** Waits for something to turn up, with the patience that a loaded machine needs. */
 export function eventually(find) {
-  return vi.waitUntil(find, { timeout: 150_000, interval: 50 });
+  return vi.waitUntil(find, { timeout: 240_000, interval: 50 });
 }

@@ -77,7 +77,8 @@ export async function rehearse(target: Target, stage: Stage, copy: "control" | "
         await gateway.stop();
       }
     },
-    interactive: ["tui", "--local"],
+    aside: "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>",
+    interactive: ["tui"],
     delegate: (goals) =>
       goals.map((task) =>
         searches

@@ -16,7 +16,6 @@ export const toolCallSchema = v.object({
     requester: v.optional(
       v.object({
         channel: v.optional(v.string()),
-        senderId: v.optional(v.string()),
         senderIsOwner: v.optional(v.boolean()),
       }),
     ),

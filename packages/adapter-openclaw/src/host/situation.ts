@@ -12,10 +12,6 @@ const WOKEN: Obstacle = {
   cause: "OpenClaw cannot show the user a prompt in a turn that a finished subagent woke",
   remedy: "The user decides on more subagents with their next message",
 };
-const NO_SENDER: Obstacle = {
-  cause: "OpenClaw cannot show the user a prompt in a turn that no person's message started",
-  remedy: "The user decides on more subagents with their next message",
-};
 
 export function situationOf(context: Context, conversation: Conversation, version?: string): Situation {
   const obstacle = obstacleOf(context, conversation);
@@ -39,7 +35,7 @@ function presence({ requester }: Context, { rootKey }: Conversation, version?: s
 
 /** Where this finds none and OpenClaw still cannot ask, OpenClaw itself refuses the call. */
 function obstacleOf({ runId, requester }: Context, { nested }: Conversation): Obstacle | undefined {
-  if (nested) return NESTED;
-  if (runId.startsWith("announce:")) return WOKEN;
-  return requester && !requester.senderIsOwner && !requester.senderId ? NO_SENDER : undefined;
+  // The owner can open a child's session and write in it.
+  if (nested && !requester?.senderIsOwner) return NESTED;
+  return runId.startsWith("announce:") ? WOKEN : undefined;
 }
