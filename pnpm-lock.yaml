@@ -53,6 +53,9 @@ importers:
       '@gate/adapter-hermes':
         specifier: workspace:*
         version: link:../../packages/adapter-hermes
+      '@gate/adapter-openclaw':
+        specifier: workspace:*
+        version: link:../../packages/adapter-openclaw
       '@gate/adapter-opencode':
         specifier: workspace:*
         version: link:../../packages/adapter-opencode
@@ -208,6 +211,34 @@ importers:
       '@gate/harness':
         specifier: workspace:*
         version: link:../harness
+
+  packages/adapter-openclaw:
+    dependencies:
+      '@gate/core':
+        specifier: workspace:*
+        version: link:../core
+      '@gate/detect':
+        specifier: workspace:*
+        version: link:../detect
+      '@gate/node':
+        specifier: workspace:*
+        version: link:../node
+      '@humanwhocodes/momoa':
+        specifier: ^3.3.15
+        version: 3.3.15
+      deepmerge:
+        specifier: ^4.3.1
+        version: 4.3.1
+      valibot:
+        specifier: ^1.1.0
+        version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@gate/harness':
+        specifier: workspace:*
+        version: link:../harness
+      ws:
+        specifier: ^8.18.0
+        version: 8.23.4
 
   packages/adapter-opencode:
     dependencies:
@@ -609,6 +640,10 @@ packages:
     engines: {node: '>=22.12.0'}
     peerDependencies:
       hono: ^4 || ^5.0.0-0
+
+  '@humanwhocodes/momoa@3.3.15':
+    resolution: {integrity: sha512-hdgsC0locD2iTog8xzA/gl/d/vlyh0OUj4hWKSrmFA3OOLT9ykxsSCVN8BWuyz0qkunbSGtsPSeJduK7r3hihQ==}
+    engines: {node: '>=18'}
 
   '@inquirer/external-editor@1.0.3':
     resolution: {integrity: sha512-RWbSrDiYmO4LbejWY7ttpxczuwQyZLBUyygsA9Nsv95hpzUWwnNTVQmAq3xuh7vNwCp07UTmE5i11XAEExx4RA==}
@@ -1160,6 +1195,10 @@ packages:
     peerDependenciesMeta:
       supports-color:
         optional: true
+
+  deepmerge@4.3.1:
+    resolution: {integrity: sha512-3sUqbMEc77XqpdNO7FRyRog+eW3ph+GYCbj+rK+uYyRMuwsVy0rMiVtPn+QJlKFvWP/1PYpapqYn0Me2knFn+A==}
+    engines: {node: '>=0.10.0'}
 
   depd@2.0.0:
     resolution: {integrity: sha512-g7nH6P6dyDioJogAAGprGpCtVImJhpPk/roCzdb3fIh61/s/nPsfR6onyMwkCAR/OlC3yBC0lESvUoQEAssIrw==}
@@ -2137,6 +2176,18 @@ packages:
   wrappy@1.0.2:
     resolution: {integrity: sha512-l4Sp/DRseor9wL6EvV2+TuQn63dMkPjZ/sp9XkghTEbV9KlPS1xUsZ3u7/IQO4wxtcFB4bgpQPRcR3QCvezPcQ==}
 
+  ws@8.23.4:
+    resolution: {integrity: sha512-fCvBW950sCPQdxt9hnxMvBNfEuoVX+yoX47AfFV1lrNkH2UVa51ek9M44MbNYqJ8yL6akB3JNdzSYGjeDv3DMw==}
+    engines: {node: '>=10.0.0'}
+    peerDependencies:
+      bufferutil: ^4.0.1
+      utf-8-validate: '>=5.0.2'
+    peerDependenciesMeta:
+      bufferutil:
+        optional: true
+      utf-8-validate:
+        optional: true
+
   yaml@2.9.1:
     resolution: {integrity: sha512-3NxN8+78OdzbT7C/WjGsyfPAtJaN3FNDsWxv7Y7mcDsT/oOmgW8BpyQQFFBnvZE3j9Y2Sdz1ULFLezL7Eb2yFw==}
     engines: {node: '>= 14.6'}
@@ -2442,6 +2493,8 @@ snapshots:
   '@hono/node-server@2.2.0(hono@4.13.28)':
     dependencies:
       hono: 4.13.28
+
+  '@humanwhocodes/momoa@3.3.15': {}
 
   '@inquirer/external-editor@1.0.3(@types/node@20.19.43)':
     dependencies:
@@ -2858,6 +2911,8 @@ snapshots:
   debug@4.4.3:
     dependencies:
       ms: 2.1.3
+
+  deepmerge@4.3.1: {}
 
   depd@2.0.0: {}
 
@@ -3774,6 +3829,8 @@ snapshots:
       strip-ansi: 7.2.0
 
   wrappy@1.0.2: {}
+
+  ws@8.23.4: {}
 
   yaml@2.9.1: {}
 
