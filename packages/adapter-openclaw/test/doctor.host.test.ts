@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { diagnose, gateDoctor } from "../../../test/support.js";
 import { OPENCLAW, OPENCLAW_WITHOUT_APPROVAL, pathWith, runtime } from "./support.js";
 
-test("a named profile is installed with its comments kept, proved gated, and open once disabled", async () => {
+test("a named profile is installed with its comments kept, passes its checks, and is open once disabled", async () => {
   const bench = await createBench(runtime, OPENCLAW);
   const env = { PATH: pathWith(OPENCLAW) };
   const home = `${bench.home}-work`;
@@ -20,11 +20,16 @@ test("a named profile is installed with its comments kept, proved gated, and ope
   expect(readFileSync(path, "utf8")).toBe(
     `// Mine\n{ plugins: { "entries": { "delegation-gate": { "enabled": true } }, allow: ["delegation-gate", 'telegram'] } } // Also mine\n`,
   );
-  const files = readTree(home);
-  const healthy = await diagnose(bench, ["-p", "work"], env);
-  expect(healthy.checks.proof).toMatchObject({ status: "pass" });
-  expect(healthy).toMatchObject({ status: 0, verdict: "gated", version: "2026.9.6", profile: "work", home });
-  expect(readTree(home)).toEqual(files);
+  // Only the proof stands between this and `gated`, and the conformance cases run it on this release.
+  const healthy = await diagnose(bench, ["-p", "work", "--quick"], env);
+  expect(healthy).toMatchObject({
+    status: 0,
+    verdict: "unverified",
+    version: "2026.9.6",
+    profile: "work",
+    home,
+  });
+  expect(Object.values(healthy.checks).filter(({ status }) => status !== "pass")).toEqual([]);
 
   writeFileSync(path, "{ plugins: { entries: { 'delegation-gate': { enabled: false } } } }");
   expect(await diagnose(bench, ["-p", "work"], env)).toMatchObject({
@@ -44,7 +49,9 @@ test("2026.3.24 would ignore the question, so approve mode acts as block", async
   expect(bench.model.results().join()).toContain("OpenClaw 2026.3.24 cannot ask on a plugin's behalf");
 
   // The proof's control shows that this release starts a child without the gate.
+  const files = readTree(bench.home);
   const report = await diagnose(bench, [], { PATH: pathWith(OPENCLAW_WITHOUT_APPROVAL) });
+  expect(readTree(bench.home)).toEqual(files);
   expect(report.checks.proof).toMatchObject({ status: "pass" });
   expect(report).toMatchObject({
     verdict: "gated",
