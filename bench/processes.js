@@ -6,13 +6,21 @@ import { run } from "../scripts/workspace.js";
 import { drivers, execute, medians, newPlace, POLICY, printTable, times } from "./measure.js";
 
 const PEER = "cc-safety-net@2.4.5";
-const ROUNDS = 101;
+const ROUNDS = 61;
 
 export function installPeer() {
   return cached("peer", PEER, (folder) => run("npm", ["install", "--silent", "--prefix", folder, PEER]));
 }
 
 export async function benchProcesses() {
+  await benchIn("an empty environment", {});
+  // Node reads this file as it starts, which slows the baseline as much as every hook.
+  const { NODE_EXTRA_CA_CERTS } = process.env;
+  if (NODE_EXTRA_CA_CERTS) await benchIn("`NODE_EXTRA_CA_CERTS` set", { NODE_EXTRA_CA_CERTS });
+}
+
+async function benchIn(surroundings, env) {
+  const start = (call) => execute({ ...call, env: { ...call.env, ...env } });
   const peer = installPeer();
   const { cwd } = newPlace();
   const event = {
@@ -24,9 +32,8 @@ export async function benchProcesses() {
   };
   const peerHook = join(peer, "node_modules/cc-safety-net/dist/bin/cc-safety-net.js");
   const subjects = {
-    node: () => execute({ command: [process.execPath, "-e", "0"] }),
-    peer: () =>
-      execute({ command: [process.execPath, peerHook, "hook", "-cc"], input: JSON.stringify(event) }),
+    node: () => start({ command: [process.execPath, "-e", "0"] }),
+    peer: () => start({ command: [process.execPath, peerHook, "hook", "-cc"], input: JSON.stringify(event) }),
   };
   const hooks = await drivers("hooks");
   const places = [];
@@ -34,7 +41,7 @@ export async function benchProcesses() {
     for (const policy of ["", POLICY]) {
       const place = newPlace(policy);
       const calls = Array.from({ length: ROUNDS }, (_, round) => hook({ ...place, id: `call-${round}` }));
-      subjects[runtime + policy] = () => execute({ cwd: place.cwd, ...calls.pop() });
+      subjects[runtime + policy] = () => start({ cwd: place.cwd, ...calls.pop() });
       places.push(place);
     }
   }
@@ -46,7 +53,7 @@ export async function benchProcesses() {
       throw new Error(`a hook made ${decisions.length} decisions in ${ROUNDS} runs`);
   }
   printTable(
-    [`Hook process, beside \`node -e 0\` (${time.node.toFixed(0)} ms)`, "No policy file", "With one"],
+    [`Beside \`node -e 0\` (${time.node.toFixed(0)} ms), with ${surroundings}`, "No policy file", "With one"],
     [
       [PEER.replace("@", " "), times(time.peer / time.node), ""],
       ...hooks.map(([runtime]) => [
