@@ -55,6 +55,13 @@ describe.each(Object.entries(SAVED))("a tui.json with %s", (_, text) => {
   });
 });
 
+test("a tui.json that was empty is still there after uninstall", async () => {
+  const user = profile({ "tui.json": "" });
+  await user.install();
+  await user.uninstall();
+  expect(user.read("tui.json")).toBe("");
+});
+
 test("uninstall takes the entry from the end of a list, and from the copy that OpenCode 2 made", async () => {
   const user = profile({
     "tui.jsonc": `{ "plugin": ["a", // mine\n "${ENTRY}"] }`,

@@ -48,7 +48,9 @@ function listDialog(home: string): Change[] {
   if (listsDialog(home)) return [];
   try {
     const text = addToList(readConfig(path) ?? "", "plugin", DIALOG_ENTRY);
-    return editFile("load gate's dialog", path, text, { backup: backupPath(home, path) });
+    return editFile("load gate's dialog", path, text, {
+      backup: existsSync(path) ? backupPath(home, path) : undefined,
+    });
   } catch (error) {
     throw new Error(`${path}: ${messageOf(error)}`);
   }
@@ -61,9 +63,10 @@ function unlistDialog(home: string, path: string, key: string): Change[] {
   if (!text?.includes(DIALOG_ENTRY)) return dropBackup;
   readObject(path);
   const before = readConfig(backup);
-  const untouchedSince = before !== undefined && text === addToList(before, key, DIALOG_ENTRY);
+  // No backup means that install made the file.
+  const untouchedSince = text === addToList(before ?? "", key, DIALOG_ENTRY);
   const after = untouchedSince
     ? before
     : removeFromList(text, key, DIALOG_ENTRY, !(key in readObject(backup)));
-  return [...editFile("stop loading gate's dialog", path, after || undefined), ...dropBackup];
+  return [...editFile("stop loading gate's dialog", path, after), ...dropBackup];
 }
