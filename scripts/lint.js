@@ -3,6 +3,7 @@ import { pnpm, run } from "./workspace.js";
 
 pnpm(["exec", "biome", "ci", "--error-on-warnings"]);
 pnpm(["exec", "turbo", "run", "types", "--output-logs=errors-only", "--concurrency=100%"]);
+run(process.execPath, ["scripts/support-table.js", "--check"]);
 run(pythonTool("ruff"), ["check"]);
 run(pythonTool("ruff"), ["format", "--check"]);
 run(pythonTool("mypy"), ["--strict", "--cache-dir=.cache/mypy", "packages/adapter-hermes/shim"]);
