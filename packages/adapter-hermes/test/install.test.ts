@@ -111,7 +111,8 @@ test("an update killed at any point leaves the old gate or the new one, whole", 
   const attempt = () => spawnSync(process.execPath, ["-e", KILLED_INSTALL, adapter, home], { env: {} });
   while (attempt().signal === "SIGKILL") {
     seen.push(active(home));
-    expect(readTree(join(home, PLUGIN, active(home)))).toEqual(whole);
+    // A killed write leaves its temporary file, which nothing loads.
+    expect(readTree(join(home, PLUGIN, active(home)), (name) => !name.includes(".tmp-"))).toEqual(whole);
   }
   expect(seen).toEqual([...Array(whole.size).fill("release_old"), active(home)]);
   expect(await run("install", home)).toEqual([]);
