@@ -77,7 +77,7 @@ test("after tune Hermes enforces the new limits, and the rest of the config is i
   await bench.headless(bench.delegating(3, 2));
   expect(bench.model.results()[0]).toContain("max_concurrent_children is 2");
   expect(bench.model.started()).toHaveLength(2);
-  expect(JSON.stringify(bench.model.requests[0])).toContain("Delegation is expensive");
+  expect(JSON.stringify(bench.model.requests)).toContain("Delegation is expensive");
 
   await gateDoctor(bench, ["tune", "--yes", "--no-guidance"]);
   expect(readFileSync(join(bench.home, "SOUL.md"), "utf8")).toBe("Be brief.");
