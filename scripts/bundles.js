@@ -1,7 +1,7 @@
-// The two shapes of build that the packages share.
+// What the packages' builds share.
 import { createHash } from "node:crypto";
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, parse } from "node:path";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, parse } from "node:path";
 import { build } from "tsup";
 
 /** One output file for each module, so that a hook's bundle takes only the modules it uses. */
@@ -12,6 +12,17 @@ export const library = {
   bundle: false,
   clean: true,
   removeNodeProtocol: false,
+};
+
+/** Code that runs inside a host, where no dependency is installed. */
+export const selfContained = {
+  target: "node20",
+  minify: true,
+  splitting: false,
+  config: false,
+  silent: true,
+  removeNodeProtocol: false,
+  noExternal: [/./],
 };
 
 /**
@@ -32,6 +43,11 @@ export async function buildPrograms(entries, outDir) {
 /** Adds `run-hook.sh`, through which a host's command hook starts one of the folder's programs. */
 export function addHookWrapper(outDir) {
   copyFileSync(new URL("./run-hook.sh", import.meta.url), join(outDir, "run-hook.sh"));
+}
+
+export function writeJson(path, value) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, `${JSON.stringify(value, null, 2)}\n`);
 }
 
 /** Names the content of the files that lie directly in a folder. */
@@ -57,16 +73,10 @@ async function bundle(entry, outDir) {
     },
   };
   await build({
+    ...selfContained,
     entry,
     outDir,
     format: "cjs",
-    target: "node20",
-    minify: true,
-    splitting: false,
-    config: false,
-    silent: true,
-    removeNodeProtocol: false,
-    noExternal: [/./],
     esbuildPlugins: [deferImports],
     esbuildOptions(options) {
       options.supported = { "dynamic-import": false };

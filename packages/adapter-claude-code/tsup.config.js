@@ -1,6 +1,6 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { build } from "tsup";
-import { addHookWrapper, buildPrograms, hashOf, library } from "../../scripts/bundles.js";
+import { addHookWrapper, buildPrograms, hashOf, library, writeJson } from "../../scripts/bundles.js";
 import manifest from "./package.json" with { type: "json" };
 
 const PLUGIN = "dist/assets/claude-code";
@@ -21,7 +21,7 @@ const hooks = {
   SubagentStart: [{ hooks: [observe] }],
 };
 
-const write = (path, value) => writeFileSync(`${PLUGIN}/${path}`, `${JSON.stringify(value, null, 2)}\n`);
+const write = (path, value) => writeJson(`${PLUGIN}/${path}`, value);
 
 // The folder is both a plugin and a marketplace that holds it.
 async function buildPlugin() {
@@ -37,7 +37,6 @@ async function buildPlugin() {
   const [name, author] = ["delegation-gate", { name: "Gate" }];
   // `claude plugin update` acts only on a new version, so the version names the content too.
   const version = `${manifest.version}+${hashOf(outDir)}`;
-  mkdirSync(`${PLUGIN}/.claude-plugin`);
   write(".claude-plugin/plugin.json", { name, version, description, author });
   write(".claude-plugin/marketplace.json", {
     name: "gate-doctor",

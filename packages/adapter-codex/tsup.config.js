@@ -1,15 +1,9 @@
-import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { addHookWrapper, buildPrograms, library } from "../../scripts/bundles.js";
+import { cpSync, rmSync } from "node:fs";
+import { addHookWrapper, buildPrograms, library, writeJson } from "../../scripts/bundles.js";
 import manifest from "./package.json" with { type: "json" };
 
 const MARKETPLACE = "dist/assets/codex";
 const PLUGIN = `${MARKETPLACE}/plugin`;
-
-function writeJson(path, value) {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `${JSON.stringify(value, null, 2)}\n`);
-}
 
 // The layout that `codex plugin marketplace add` takes.
 async function buildMarketplace() {

@@ -1,5 +1,5 @@
 import { rmSync, writeFileSync } from "node:fs";
-import { addHookWrapper, buildPrograms, library } from "../../scripts/bundles.js";
+import { addHookWrapper, buildPrograms, library, writeJson } from "../../scripts/bundles.js";
 import manifest from "./package.json" with { type: "json" };
 import { NAME, PLUGIN_HOOKS } from "./src/hooks.ts";
 
@@ -12,7 +12,7 @@ async function buildPlugin() {
   const description = "No subagent starts without a person's yes";
   const plugin = { name: NAME, version: manifest.version, description, hooks: "hooks.json" };
   writeFileSync(`${PLUGIN}/hooks.json`, PLUGIN_HOOKS);
-  writeFileSync(`${PLUGIN}/plugin.json`, `${JSON.stringify(plugin, null, 2)}\n`);
+  writeJson(`${PLUGIN}/plugin.json`, plugin);
 }
 
 export default { ...library, onSuccess: buildPlugin };

@@ -1,5 +1,5 @@
-import { cpSync, rmSync, writeFileSync } from "node:fs";
-import { addHookWrapper, buildPrograms, library } from "../../scripts/bundles.js";
+import { cpSync, rmSync } from "node:fs";
+import { addHookWrapper, buildPrograms, library, writeJson } from "../../scripts/bundles.js";
 import manifest from "./package.json" with { type: "json" };
 import { NAME } from "./src/facts.ts";
 
@@ -12,7 +12,7 @@ async function buildExtension() {
   cpSync("extension", EXTENSION, { recursive: true });
   const description = "No subagent starts without a person's yes";
   const extension = { name: NAME, version: manifest.version, description };
-  writeFileSync(`${EXTENSION}/gemini-extension.json`, `${JSON.stringify(extension, null, 2)}\n`);
+  writeJson(`${EXTENSION}/gemini-extension.json`, extension);
 }
 
 export default { ...library, onSuccess: buildExtension };

@@ -1,6 +1,5 @@
-import { writeFileSync } from "node:fs";
 import { build } from "tsup";
-import { library } from "../../scripts/bundles.js";
+import { library, selfContained, writeJson } from "../../scripts/bundles.js";
 import manifest from "./package.json" with { type: "json" };
 
 const PLUGIN = "dist/assets/openclaw";
@@ -9,19 +8,13 @@ const ID = "delegation-gate";
 // All the code is in one file, so that replacing it is atomic and a running gateway needs no other.
 async function buildPlugin() {
   await build({
+    ...selfContained,
     entry: { index: "src/entries/plugin.ts" },
     outDir: PLUGIN,
     format: "cjs",
-    target: "node20",
-    minify: true,
-    splitting: false,
     clean: true,
-    config: false,
-    silent: true,
-    removeNodeProtocol: false,
-    noExternal: [/./],
   });
-  const write = (name, value) => writeFileSync(`${PLUGIN}/${name}`, `${JSON.stringify(value, null, 2)}\n`);
+  const write = (name, value) => writeJson(`${PLUGIN}/${name}`, value);
   const about = { version: manifest.version, description: "No subagent starts without a person's yes" };
   // No `minHostVersion`: an older OpenClaw would skip the plugin, and let every child through.
   write("package.json", { name: ID, ...about, license: "MIT", openclaw: { extensions: ["./index.cjs"] } });
