@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import type { Change } from "@gate/core";
 import { writeFile } from "atomically";
 import { stateFolder } from "../ledger.js";
+import { differingFiles } from "./hook-folder.js";
 
 /** A user's file, exactly as saved, or undefined if there is none. Throws unless it is UTF-8. */
 export function readConfig(path: string): string | undefined {
@@ -41,10 +42,9 @@ export function editFile(
 
 /** The change that writes gate's own files below a folder: each one atomically, in the order given. */
 export function writeFiles(summary: string, folder: string, files: Iterable<[string, Buffer]>): Change[] {
-  const differing = [...files].filter(([name, bytes]) => {
-    const path = join(folder, name);
-    return !existsSync(path) || !readFileSync(path).equals(bytes);
-  });
+  const wanted = [...files];
+  const names = differingFiles(wanted, folder);
+  const differing = wanted.filter(([name]) => names.includes(name));
   if (differing.length === 0) return [];
   const apply = async () => {
     for (const [name, bytes] of differing) await writeFile(join(folder, name), bytes);
