@@ -1,7 +1,15 @@
 // What the tests of every package share: the pinned runtimes, and the built gate-doctor.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -57,4 +65,23 @@ export function scratch(files = {}) {
     writeFileSync(join(folder, path), content);
   }
   return folder;
+}
+
+/** Ways to break the hook installed in `folder`, in order. Run the host with `bin` as its PATH. */
+export function hookFaults(bench, folder) {
+  const write = (name, text) => bench.write(join(folder, name), text);
+  // The host needs Node too, so Node leaves the PATH only once the host is running.
+  const bin = scratch();
+  for (const name of ["sh", "bash", "sleep"]) symlinkSync(`/bin/${name}`, join(bin, name));
+  symlinkSync(process.execPath, join(bin, "node"));
+  const faults = {
+    crash: () => write("hook.cjs", "throw new Error('broken')"),
+    hang: () => write("hook.cjs", "setInterval(() => {}, 1000)"),
+    "no Node": () => {
+      write("node-path", "/nowhere/node\n");
+      rmSync(join(bin, "node"));
+    },
+    "no program": () => rmSync(join(bench.home, folder), { recursive: true }),
+  };
+  return { bin, faults };
 }

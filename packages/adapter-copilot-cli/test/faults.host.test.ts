@@ -1,25 +1,10 @@
-import { rmSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { scratch } from "../../../test/support.js";
+import { hookFaults } from "../../../test/support.js";
 import { gatedCopilot, PROGRAMS, task } from "./support.js";
 
 test("a crash, a hang, a missing Node and a missing program each block what the policy would allow", async () => {
   const bench = await gatedCopilot("unattended: allow\n");
-  const write = (name, text) => bench.write(join(PROGRAMS, name), text);
-  // Copilot's launcher needs Node, so Node leaves the PATH only once Copilot is running.
-  const bin = scratch();
-  for (const name of ["sh", "bash", "sleep"]) symlinkSync(`/bin/${name}`, join(bin, name));
-  symlinkSync(process.execPath, join(bin, "node"));
-  const faults = {
-    crash: () => write("hook.cjs", "throw new Error('broken')"),
-    hang: () => write("hook.cjs", "setInterval(() => {}, 1000)"),
-    "no Node": () => {
-      write("node-path", "/nowhere/node\n");
-      rmSync(join(bin, "node"));
-    },
-    "no program": () => rmSync(join(bench.home, PROGRAMS), { recursive: true }),
-  };
+  const { bin, faults } = hookFaults(bench, PROGRAMS);
   const replies = Object.entries(faults).map(([name, cause]) => () => {
     cause();
     return task(bench, `After ${name}`);
