@@ -7,6 +7,7 @@ export {
   type LoadedPolicy,
   loadPolicy,
   profilePolicyPath,
+  projectPolicyPaths,
   readPolicyFile,
   userPolicyPath,
 } from "./load-policy.js";
@@ -16,3 +17,4 @@ export { readEvent, runHook } from "./run-hook.js";
 export { readSettings } from "./settings-file.js";
 export { shellWatch } from "./shell/watch.js";
 export { inventCallId, type Search, settleFromTranscript } from "./transcript.js";
+export { userHomeOf } from "./user-home.js";

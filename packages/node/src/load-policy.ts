@@ -12,6 +12,7 @@ import {
 import { readEnvVariable } from "./env-file.js";
 import { parseAfresh } from "./policy-cache.js";
 import { readSettings } from "./settings-file.js";
+import { userHomeOf } from "./user-home.js";
 
 const PROJECT_FILE = ".gate.yaml";
 
@@ -58,17 +59,17 @@ export function policyPaths({ home, cwd }: Place, env: Env): string[] {
   return [userPolicyPath(env), profilePolicyPath(home), ...projectPolicyPaths(cwd)];
 }
 
-export function userPolicyPath({ XDG_CONFIG_HOME: xdg, HOME, USERPROFILE }: Env): string {
-  const userHome =
-    (process.platform === "win32" ? USERPROFILE : HOME) || process.getBuiltinModule("node:os").homedir();
-  return join(xdg && isAbsolute(xdg) ? xdg : join(userHome, ".config"), "gate", "gate.yaml");
+export function userPolicyPath(env: Env): string {
+  const { XDG_CONFIG_HOME: xdg } = env;
+  return join(xdg && isAbsolute(xdg) ? xdg : join(userHomeOf(env), ".config"), "gate", "gate.yaml");
 }
 
 export function profilePolicyPath(home: string): string {
   return join(home, "gate.yaml");
 }
 
-function projectPolicyPaths(cwd: string): string[] {
+/** From the root of the file system down to `cwd`. */
+export function projectPolicyPaths(cwd: string): string[] {
   const folder = resolve(cwd);
   const above = dirname(folder) === folder ? [] : projectPolicyPaths(dirname(folder));
   return [...above, join(folder, PROJECT_FILE)];

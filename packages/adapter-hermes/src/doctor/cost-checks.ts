@@ -1,6 +1,6 @@
 // What can one yes cost?
 import { type Check, messageOf } from "@gate/core";
-import { fail, pass, warn } from "@gate/node/setup";
+import { exposureCheck, fail, pass, warn } from "@gate/node/setup";
 import type { Config } from "../config.js";
 import { CHAIN_KEY, childChain, type Fallback, inherits, nativeChain } from "../fallback-chain.js";
 import type { Findings } from "./probe.js";
@@ -9,18 +9,17 @@ import { reasoningEffort } from "./tune.js";
 const ID = "fallback-chain";
 
 export function costChecks(config: Config, { limits, childChain: support }: Findings): Check[] {
-  const { max_concurrent_children: children, max_iterations: steps, max_spawn_depth: depth } = limits;
-  const timeout = limits.child_timeout_seconds
-    ? `a time-out of ${limits.child_timeout_seconds} s`
-    : "no time-out";
-  const model = config.get("delegation.model") || "the parent's model";
   const { chain, check } = fallbackChain(config, support);
   return [
-    pass(
-      "exposure",
-      `one yes can start ${children} subagents of ${steps} steps each, to a depth of ${depth}, with ${timeout}, ` +
-        `at ${reasoningEffort(config)} effort on ${model}, falling back to ${names(chain)}`,
-    ),
+    exposureCheck({
+      atOnce: limits.max_concurrent_children,
+      steps: limits.max_iterations,
+      depth: limits.max_spawn_depth,
+      seconds: limits.child_timeout_seconds || undefined,
+      effort: reasoningEffort(config),
+      model: String(config.get("delegation.model") || "") || undefined,
+      fallbacks: chain.map(nameOf),
+    }),
     check ?? pass(ID, `subagents fall back to ${names(chain)}`),
   ];
 }
@@ -72,5 +71,9 @@ function fallbackChain(
 }
 
 function names(chain: Fallback[]): string {
-  return chain.map(({ provider, model }) => `${model} (${provider})`).join(", then ") || "nothing";
+  return chain.map(nameOf).join(", then ") || "nothing";
+}
+
+function nameOf({ provider, model }: Fallback): string {
+  return `${model} (${provider})`;
 }

@@ -40,7 +40,7 @@ export async function install({ home, name }: Target): Promise<Change[]> {
     ...writeFiles(`write the plugin to ${folder}`, folder, files),
     ...removeLeftovers(folder, [...files.keys()]),
     ...editFile("enable the plugin", config.path, config.edited(enable), {
-      backup: config.text === undefined ? undefined : backupPath(home, config.path),
+      backup: backupPath(home, config.path),
     }),
   ];
 }

@@ -2,33 +2,30 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Change, Target } from "@gate/core";
 import { inRange } from "@gate/detect";
-import { backupPath, editFile, setYamlValue } from "@gate/node/setup";
+import { backupPath, editFile, lowerings, setYamlValue } from "@gate/node/setup";
 import { type Config, openConfig } from "../config.js";
 
-const FRUGAL = {
-  max_concurrent_children: 2,
-  max_iterations: 20,
-  max_spawn_depth: 1,
-  child_timeout_seconds: 600,
+const KEYS = {
+  atOnce: "max_concurrent_children",
+  steps: "max_iterations",
+  depth: "max_spawn_depth",
+  seconds: "child_timeout_seconds",
+  effort: "reasoning_effort",
 };
-const CHEAP_EFFORTS = ["false", "none", "minimal", "low"];
 
 export async function tune({ home, version }: Target): Promise<Change[]> {
   const config = openConfig(home);
   const isEarly = inRange(version, "<0.20.2") === "yes";
-  const defaults = {
-    max_concurrent_children: isEarly ? 3 : 10,
-    max_iterations: isEarly ? 50 : 250,
-    max_spawn_depth: 1,
-    child_timeout_seconds: 0,
+  const limit = (key: string, fallback: number) => Number(config.get(`delegation.${key}`) ?? fallback);
+  const exposure = {
+    atOnce: limit(KEYS.atOnce, isEarly ? 3 : 10),
+    steps: limit(KEYS.steps, isEarly ? 50 : 250),
+    depth: limit(KEYS.depth, 1),
+    // A time-out of 0 or less is none at all.
+    seconds: Math.max(0, limit(KEYS.seconds, 0)) || undefined,
+    effort: reasoningEffort(config),
   };
-
-  const lowered: [string, string | number][] = Object.entries(FRUGAL).filter(([key, frugal]) => {
-    const value = Number(config.get(`delegation.${key}`) ?? defaults[key as keyof typeof FRUGAL]);
-    // A time-out of 0 is none at all.
-    return value > frugal || (key === "child_timeout_seconds" && value <= 0);
-  });
-  if (!CHEAP_EFFORTS.includes(reasoningEffort(config))) lowered.push(["reasoning_effort", "low"]);
+  const lowered = lowerings(exposure, KEYS);
   if (lowered.length === 0) return [];
 
   const after = config.edited((text) =>

@@ -19,6 +19,12 @@ export function backupPath(home: string, name: string): string {
   return join(stateFolder(home), "backup", basename(name));
 }
 
+/** Owner-only, since a config can hold credentials. */
+export async function saveBackup(path: string, text: string): Promise<void> {
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await writeFile(path, text, { mode: 0o600 });
+}
+
 /** The change that gives a user's file new text, or deletes it. It is no change if the file is so already. */
 export function editFile(
   summary: string,
@@ -31,10 +37,7 @@ export function editFile(
   const apply = async () => {
     if (readConfig(path) !== before)
       throw new Error(`${path} changed after it was shown. Run the command again`);
-    if (backup) {
-      await mkdir(dirname(backup), { recursive: true, mode: 0o700 });
-      await writeFile(backup, before ?? "", { mode: 0o600 });
-    }
+    if (backup && before !== undefined) await saveBackup(backup, before);
     await (after === undefined ? rm(path) : writeFile(path, after));
   };
   return [{ summary, edit: { path, before: before ?? "", after: after ?? "" }, apply }];

@@ -1,17 +1,19 @@
 import { existsSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join, sep } from "node:path";
 import { readTree } from "./tree.js";
 
 /**
- * The files of a built command hook, with the path of this Node. Those in `last` make the host load the rest,
- * so they come after them, and an interrupted install never leaves a hook without its program.
+ * The files of a built command hook, with the path of this Node in the folder `programs`. Those whose paths
+ * end as in `last` make the host load the rest, so they come after them, and an interrupted install never
+ * leaves a hook without its program.
  */
-export function hookFiles(built: string, last: readonly string[]): Map<string, Buffer> {
+export function hookFiles(built: string, last: readonly string[], programs = "."): Map<string, Buffer> {
   const files = [...readTree(built)];
   if (files.length === 0) throw new Error(`this copy of gate lacks ${built}`);
-  const rank = ([name]: [string, Buffer]) => last.indexOf(basename(name));
+  const rank = ([name]: [string, Buffer]) =>
+    last.findIndex((end) => `${sep}${name}`.endsWith(join(sep, end)));
   return new Map([
-    ["node-path", Buffer.from(`${process.execPath}\n`)],
+    [join(programs, "node-path"), Buffer.from(`${process.execPath}\n`)],
     ...files.sort((a, b) => rank(a) - rank(b)),
   ]);
 }
