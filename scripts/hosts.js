@@ -56,11 +56,15 @@ function nodeOnPath(major, leastMinor) {
 
 const pinsOf = (runtime) => join(root, "packages", `adapter-${runtime}`, "test", "hosts.json");
 
-export const runtimes = readdirSync(join(root, "packages"))
-  .map((name) => name.replace(/^adapter-/, ""))
-  .filter((runtime) => existsSync(pinsOf(runtime)));
+export const adapters = readdirSync(join(root, "packages")).flatMap(
+  (name) => name.match(/(?<=^adapter-).+/) ?? [],
+);
+
+/** A framework's adapter pins its framework as a dependency instead. */
+export const runtimes = adapters.filter((id) => existsSync(pinsOf(id)));
 
 export function installHosts(runtime) {
+  if (!runtimes.includes(runtime)) return;
   for (const [name, pin] of Object.entries(JSON.parse(readFileSync(pinsOf(runtime), "utf8")))) {
     const [, install] = Object.entries(installers).find(([registry]) => registry in pin);
     cached(join("hosts", name), pin, (folder) => install(folder, pin));
