@@ -117,3 +117,13 @@ test("an update killed at any point leaves the old gate or the new one, whole", 
   expect(seen).toEqual([...Array(whole.size).fill("release_old"), active(home)]);
   expect(await run("install", home)).toEqual([]);
 });
+
+test("a plugin that Hermes cloned is enabled, and otherwise left for Hermes to update", async () => {
+  const home = scratch({
+    [`${PLUGIN}/.git/HEAD`]: "ref: refs/heads/main\n",
+    [`${PLUGIN}/__init__.py`]: "from .release_old import register\n",
+  });
+  const before = readTree(join(home, PLUGIN));
+  expect(await run("install", home)).toEqual(["enable the plugin"]);
+  expect(readTree(join(home, PLUGIN))).toEqual(before);
+});

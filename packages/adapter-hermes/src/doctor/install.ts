@@ -1,11 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Change, Target } from "@gate/core";
 import {
   addToYamlList,
   backupPath,
   editFile,
+  hookFiles,
   parseYamlConfig,
   readConfig,
   readTree,
@@ -19,7 +20,7 @@ import { BUILT_PLUGIN } from "../assets.js";
 import { openConfig } from "../config.js";
 import { PLUGIN } from "../facts.js";
 import { rootOf } from "../profiles.js";
-import { pluginFolder, releaseIn } from "./plugin-folder.js";
+import { isClone, pluginFolder, releaseIn } from "./plugin-folder.js";
 
 const ENABLED = ["plugins", "enabled"];
 const DISABLED = ["plugins", "disabled"];
@@ -28,17 +29,8 @@ const DISABLED = ["plugins", "disabled"];
 export async function install({ home, name }: Target): Promise<Change[]> {
   if (rootOf(home) !== home && !existsSync(home)) throw new Error(`Hermes has no profile named ${name}`);
   const config = openConfig(home);
-  const folder = pluginFolder(home);
-  const hasOriginal =
-    existsSync(join(folder, "__init__.py")) && !existsSync(join(folder, "node-path")) && !releaseIn(folder);
-  const backup = backupPath(home, PLUGIN);
-  const files = pluginFiles();
   return [
-    ...(hasOriginal
-      ? writeFiles(`replace the original ${PLUGIN} plugin, keeping it in ${backup}`, backup, readTree(folder))
-      : []),
-    ...writeFiles(`write the plugin to ${folder}`, folder, files),
-    ...removeLeftovers(folder, [...files.keys()]),
+    ...(isClone(pluginFolder(home)) ? [] : writePlugin(home)),
     ...editFile("enable the plugin", config.path, config.edited(enable), {
       backup: backupPath(home, config.path),
     }),
@@ -70,16 +62,24 @@ export async function uninstall({ home }: Target): Promise<Change[]> {
   ];
 }
 
-/** The entry point goes in after the release that it imports, and the manifest, which Hermes looks for, last. */
-function pluginFiles(): Map<string, Buffer> {
-  const built = [...readTree(BUILT_PLUGIN)];
-  if (built.length === 0) throw new Error(`this copy of gate lacks its Hermes plugin, ${BUILT_PLUGIN}`);
-  const isNested = ([name]: [string, Buffer]) => dirname(name) !== ".";
-  return new Map([
-    ["node-path", Buffer.from(`${process.execPath}\n`)],
-    ...built.filter(isNested),
-    ...built.filter((file) => !isNested(file)),
+function writePlugin(home: string): Change[] {
+  const folder = pluginFolder(home);
+  const hasOriginal =
+    existsSync(join(folder, "__init__.py")) && !existsSync(join(folder, "node-path")) && !releaseIn(folder);
+  const backup = backupPath(home, PLUGIN);
+  // The entry point goes in after the release that it imports, and the manifest, which Hermes looks for, last.
+  const files = hookFiles(BUILT_PLUGIN, [
+    `${releaseIn(BUILT_PLUGIN)}/__init__.py`,
+    "__init__.py",
+    "plugin.yaml",
   ]);
+  return [
+    ...(hasOriginal
+      ? writeFiles(`replace the original ${PLUGIN} plugin, keeping it in ${backup}`, backup, readTree(folder))
+      : []),
+    ...writeFiles(`write the plugin to ${folder}`, folder, files),
+    ...removeLeftovers(folder, [...files.keys()]),
+  ];
 }
 
 function removeLeftovers(folder: string, files: string[]): Change[] {

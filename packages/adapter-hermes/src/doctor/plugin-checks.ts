@@ -9,7 +9,7 @@ import { type Config, openConfig } from "../config.js";
 import { APPROVE, isOn, PLUGIN } from "../facts.js";
 import { rootOf } from "../profiles.js";
 import { hermesCommand, installCommand } from "./commands.js";
-import { pluginFolder, releaseIn } from "./plugin-folder.js";
+import { isClone, pluginFolder, releaseIn, versionIn } from "./plugin-folder.js";
 import type { Probe } from "./probe.js";
 import { switchSource } from "./rehearse.js";
 
@@ -28,9 +28,7 @@ export async function installChecks(target: Target, config: Config): Promise<Che
   const obstacle = enablingObstacle(config);
   return [
     pass("plugin-installed", `installed in ${folder}`),
-    releaseIn(folder) === releaseIn(BUILT_PLUGIN)
-      ? pass("plugin-current", "the installed plugin is this version's")
-      : warn("plugin-current", "the installed plugin is from another version of gate", install),
+    currency(target, folder),
     obstacle ? opens("plugin-enabled", obstacle, install) : pass("plugin-enabled", "the plugin is enabled"),
     safeMode
       ? opens("safe-mode", "safe mode loads no plugins", `remove HERMES_SAFE_MODE from ${safeMode}`)
@@ -66,6 +64,17 @@ export function probeChecks(target: Target, probe: Probe, approve: Finding): Che
         ? opens("approve-honoured", approve.cause, "hermes update")
         : warn("approve-honoured", `${approve.cause}, so approve mode acts as block`, "hermes update"),
   ];
+}
+
+function currency(target: Target, folder: string): Check {
+  const [installed, built] = [folder, BUILT_PLUGIN].map(versionIn);
+  if (installed === built && (isClone(folder) || releaseIn(folder) === releaseIn(BUILT_PLUGIN)))
+    return pass("plugin-current", "the installed plugin is this version's");
+  return warn(
+    "plugin-current",
+    `the installed plugin is from another version of gate: ${installed}, not this build of ${built}`,
+    isClone(folder) ? hermesCommand(target, `plugins update ${PLUGIN}`) : installCommand(target),
+  );
 }
 
 function enablingObstacle(config: Config): string | undefined {
