@@ -1,15 +1,14 @@
 // Each hook process, beside bare Node and the fastest peer.
 import { join } from "node:path";
 import { openLedger } from "../packages/node/dist/index.js";
-import { cached } from "../scripts/cache.js";
-import { run } from "../scripts/workspace.js";
+import { cached, installFromNpm } from "../scripts/cache.js";
 import { drivers, execute, medians, newPlace, POLICY, printTable, times } from "./measure.js";
 
 const PEER = "cc-safety-net@2.4.5";
 const ROUNDS = 61;
 
 export function installPeer() {
-  return cached("peer", PEER, (folder) => run("npm", ["install", "--silent", "--prefix", folder, PEER]));
+  return cached("peer", PEER, (folder) => installFromNpm(folder, [PEER]));
 }
 
 export async function benchProcesses() {

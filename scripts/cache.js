@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root, run } from "./workspace.js";
@@ -17,6 +18,28 @@ export function cached(name, pin, fill) {
   fill(folder);
   writeFileSync(stamp, JSON.stringify(pin));
   return folder;
+}
+
+export function installFromNpm(folder, specs, env = {}) {
+  mkdirSync(folder, { recursive: true });
+  const quiet = ["--loglevel=error", "--no-audit", "--no-fund", "--no-package-lock"];
+  // An `npm install --global` or `npm pack --dry-run` that led here would otherwise hand its flag down.
+  run("npm", ["install", ...quiet, "--global=false", "--dry-run=false", "--prefix=.", ...specs], {
+    cwd: folder,
+    env: { ...process.env, ...env },
+    shell: process.platform === "win32",
+    stdio: ["ignore", 2, 2],
+  });
+}
+
+/** Installs a program from conda-forge into `folder`. `wanted` says what else would do. */
+export function installFromConda(folder, spec, wanted) {
+  if (spawnSync("micromamba", ["--version"]).error) {
+    console.error(`This needs ${wanted} on PATH, or micromamba, which would take it from conda-forge.`);
+    process.exit(1);
+  }
+  const from = ["--override-channels", "--channel", "conda-forge"];
+  run("micromamba", ["create", "--yes", "--quiet", "--prefix", folder, ...from, spec]);
 }
 
 /** The path of a pinned Python tool: uv, ruff or mypy. */

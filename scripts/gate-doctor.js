@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 import { existsSync } from "node:fs";
 
-const workspace = new URL("./workspace.js", import.meta.url);
+const build = new URL("./build.js", import.meta.url);
 const main = new URL("../apps/doctor/dist/main.js", import.meta.url);
 
-// Only a checkout has the workspace script. An install from git ships the built app alone.
-if (existsSync(workspace)) (await import(workspace)).setUp();
+// Only a checkout has the build script. An install from git ships the built app alone.
+if (existsSync(build)) (await import(build)).setUp();
 
 if (existsSync(main)) {
   await import(main);

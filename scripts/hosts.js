@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { cache, cached, pythonTool } from "./cache.js";
+import { cache, cached, installFromConda, installFromNpm, pythonTool } from "./cache.js";
 import { root, run } from "./workspace.js";
 
 const installers = {
@@ -14,9 +14,7 @@ const installers = {
   // `runsOn` names an earlier `node` pin, for a package whose install scripts refuse the workspace's Node.
   npm(folder, { npm, runsOn }) {
     const PATH = [...(runsOn ? [join(cache, "hosts", runsOn, "bin")] : []), process.env.PATH].join(delimiter);
-    run("npm", ["install", "--loglevel=error", "--no-package-lock", "--prefix", folder, ...npm], {
-      env: { ...process.env, PATH },
-    });
+    installFromNpm(folder, npm, { PATH });
   },
   // `24.16` means that release or a later 24.
   node(folder, { node }) {
@@ -26,23 +24,7 @@ const installers = {
       mkdirSync(join(folder, "bin"), { recursive: true });
       return symlinkSync(found, join(folder, "bin", "node"));
     }
-    if (spawnSync("micromamba", ["--version"]).error) {
-      console.error(
-        `These tests need Node ${node} or a later ${major}, and PATH has neither that nor micromamba, ` +
-          "which would take it from conda-forge. Install one of the two.",
-      );
-      process.exit(1);
-    }
-    const from = ["--override-channels", "--channel", "conda-forge"];
-    run("micromamba", [
-      "create",
-      "--yes",
-      "--quiet",
-      "--prefix",
-      folder,
-      ...from,
-      `nodejs>=${node},<${major + 1}`,
-    ]);
+    installFromConda(folder, `nodejs>=${node},<${major + 1}`, `Node ${node} or a later ${major}`);
   },
 };
 
@@ -54,19 +36,26 @@ function nodeOnPath(major, leastMinor) {
   }
 }
 
-const pinsOf = (runtime) => join(root, "packages", `adapter-${runtime}`, "test", "hosts.json");
+const pinsIn = (folder) => join(root, folder, "hosts.json");
+
+export const testsOf = (adapter) => `packages/adapter-${adapter}/test`;
 
 export const adapters = readdirSync(join(root, "packages")).flatMap(
   (name) => name.match(/(?<=^adapter-).+/) ?? [],
 );
 
 /** A framework's adapter pins its framework as a dependency instead. */
-export const runtimes = adapters.filter((id) => existsSync(pinsOf(id)));
+export const runtimes = adapters.filter((id) => existsSync(pinsIn(testsOf(id))));
 
 export function installHosts(runtime) {
-  if (!runtimes.includes(runtime)) return;
-  for (const [name, pin] of Object.entries(JSON.parse(readFileSync(pinsOf(runtime), "utf8")))) {
+  installPins(testsOf(runtime));
+}
+
+/** Installs what a folder of tests pins, if anything. */
+export function installPins(folder) {
+  if (!existsSync(pinsIn(folder))) return;
+  for (const [name, pin] of Object.entries(JSON.parse(readFileSync(pinsIn(folder), "utf8")))) {
     const [, install] = Object.entries(installers).find(([registry]) => registry in pin);
-    cached(join("hosts", name), pin, (folder) => install(folder, pin));
+    cached(join("hosts", name), pin, (target) => install(target, pin));
   }
 }

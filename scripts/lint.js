@@ -1,8 +1,8 @@
+import { pnpm } from "./build.js";
 import { pythonTool } from "./cache.js";
-import { pnpm, run } from "./workspace.js";
+import { run } from "./workspace.js";
 
 pnpm(["exec", "biome", "ci", "--error-on-warnings"]);
-pnpm(["exec", "turbo", "run", "types", "--output-logs=errors-only", "--concurrency=100%"]);
 run(process.execPath, ["scripts/support-table.js", "--check"]);
 run(pythonTool("ruff"), ["check"]);
 run(pythonTool("ruff"), ["format", "--check"]);

@@ -1,4 +1,4 @@
 // The pinned pnpm, for machines that have only npm: `npm run pnpm -- add zod --filter @gate/core`.
-import { pnpm } from "./workspace.js";
+import { pnpm } from "./build.js";
 
 pnpm(process.argv.slice(2));

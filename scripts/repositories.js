@@ -1,15 +1,15 @@
 // Hosts install plugins from git with no build step, and most want the plugin at the repository's root.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { root } from "./workspace.js";
+import { manifestOf, root } from "./workspace.js";
 
 const COMMITTER = ["-c", "user.name=Gate release", "-c", "user.email=release@gate.invalid"];
 
 /** A runtime's built plugin, laid out as its host wants a repository. */
 export function builtPlugin(runtime) {
   const adapter = join(root, "packages", `adapter-${runtime}`);
-  const { version } = JSON.parse(readFileSync(join(adapter, "package.json"), "utf8"));
+  const { version } = manifestOf(adapter);
   return { files: join(adapter, "dist", "assets", runtime), version };
 }
 

@@ -1,3 +1,4 @@
-import { setUp } from "./workspace.js";
+// node scripts/setup.js [types]
+import { setUp } from "./build.js";
 
-setUp();
+setUp(...process.argv.slice(2));
