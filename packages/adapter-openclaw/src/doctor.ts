@@ -2,11 +2,13 @@ import { join } from "node:path";
 import { MODE_VARIABLE, type Runtime } from "@gate/core";
 import { parseVersion } from "@gate/detect";
 import { runProgram } from "@gate/node/setup";
+import { instructions, workspaceOf } from "./doctor/agents.js";
 import { openConfig } from "./doctor/config.js";
 import { inspect } from "./doctor/inspect.js";
 import { install, uninstall } from "./doctor/install.js";
+import { tune } from "./doctor/limits.js";
 import { rehearse } from "./doctor/rehearse.js";
-import { expand, findProfiles } from "./profiles.js";
+import { findProfiles } from "./profiles.js";
 import { text } from "./values.js";
 
 export const runtime: Runtime = {
@@ -17,11 +19,16 @@ export const runtime: Runtime = {
     tested: ["2026.9.6", "2026.3.24 (blocks)"],
     prompt: "once, always, deny",
     yolo: "still asks",
-    routes: ["`sessions_spawn`, also by Tool Search and Code Mode", "`sessions_send`", "`automations`"],
+    routes: [
+      "`sessions_spawn`, also by Tool Search and Code Mode",
+      "`sessions_send`",
+      "`automations`",
+      "agents launched from the shell",
+    ],
     gaps: [
       "subagents inside an external harness",
       "the `openclaw` setup tool",
-      "agents launched from the shell",
+      "commands typed with `process` or `terminal`",
       "agents that other plugins start",
     ],
   },
@@ -30,14 +37,14 @@ export const runtime: Runtime = {
 
   // The plugin runs in the gateway, where the project is the agent's workspace and the config sets variables.
   async place(target) {
-    const { home, env, userHome, cwd } = target;
+    const { home, env } = target;
     const place = { home, cwd: join(home, "workspace"), mode: env[MODE_VARIABLE] };
     try {
-      const { get } = openConfig(target);
-      const workspace = text(get("agents", "defaults", "workspace"));
+      const config = openConfig(target);
+      const { get } = config;
       return {
         home,
-        cwd: workspace ? expand(workspace, userHome, cwd) : place.cwd,
+        cwd: workspaceOf(target, config),
         mode: text(place.mode) ?? text(get("env", MODE_VARIABLE) ?? get("env", "vars", MODE_VARIABLE)),
       };
     } catch {
@@ -55,4 +62,6 @@ export const runtime: Runtime = {
   install,
   uninstall,
   rehearse,
+  tune,
+  instructions,
 };

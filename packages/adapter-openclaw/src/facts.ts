@@ -26,6 +26,10 @@ export const LONG_QUESTIONS = ">=2026.7.1";
 /** The releases known to offer the model `sessions_spawn` only through Tool Search, by default. */
 export const TOOL_SEARCH = ">=2026.9.6";
 
+/** The releases known to take the setting without which a plugin is not told of token use. */
+export const GUARDS_USAGE = ">=2026.5.7";
+export const USAGE_ACCESS = ["plugins", "entries", PLUGIN, "hooks", "allowConversationAccess"];
+
 export function pluginFolder(home: string): string {
   return join(home, "extensions", PLUGIN);
 }

@@ -1,11 +1,12 @@
 import type { Answer, Host, Room } from "@gate/core";
 import { inRange } from "@gate/detect";
-import { handle, parseEvent } from "@gate/node";
+import { handle, inventCallId, parseEvent } from "@gate/node";
 import { LONG_QUESTIONS } from "./facts.js";
-import { configOf } from "./host/api.js";
+import { configOf, type PluginApi, type ToolEvent } from "./host/api.js";
 import { conversationOf } from "./host/conversation.js";
 import { callPrefix, toolCallSchema } from "./host/event.js";
 import { defaultModel, ROUTES } from "./host/routes.js";
+import { commandOf, shellEvent } from "./host/shell.js";
 import { situationOf } from "./host/situation.js";
 import { text } from "./values.js";
 
@@ -41,6 +42,10 @@ export const host: Host<Directive> = {
   room: roomOf(undefined),
 
   translate(input) {
+    const given: { api: PluginApi; event?: ToolEvent } = Object(input);
+    const command = given.event && commandOf(given.event);
+    if (command) return shellEvent(given, command);
+
     const { api, event, context } = parseEvent(toolCallSchema, input);
     const found = ROUTES.get(event.toolName)?.(event.params);
     if (!found) return { kind: "idle" };
@@ -52,7 +57,7 @@ export const host: Host<Directive> = {
         ? child
         : { ...child, ...defaultModel(configOf(api), conversation, text(event.params.agentId)) },
     );
-    const id = callPrefix(context) + crypto.randomUUID();
+    const id = callPrefix(context) + inventCallId();
     return {
       kind: "request",
       place,
@@ -63,7 +68,7 @@ export const host: Host<Directive> = {
 
   reply(verdict, { event }) {
     if (verdict.kind === "block") return { block: true, blockReason: verdict.message };
-    if (verdict.kind !== "ask" || event?.kind !== "request") return undefined;
+    if (verdict.kind !== "ask" || !event || event.kind === "idle") return undefined;
     const { request: call, afresh, preview } = verdict;
     return {
       requireApproval: {

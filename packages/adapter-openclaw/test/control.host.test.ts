@@ -2,12 +2,15 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { diagnose } from "../../../test/support.js";
-import { ATTEMPTS, addAgents } from "./routes.js";
-import { OPENCLAW, pathWith, sharedGateway } from "./support.js";
+import { diagnose, gateDoctor } from "../../../test/support.js";
+import { ATTEMPTS, addAgents, headless, LAUNCH, standIns } from "./routes.js";
+import { eventually, OPENCLAW, pathWith, sharedGateway, viaSearch } from "./support.js";
 
 const profile = sharedGateway(async (profile) => {
   addAgents(profile);
+  writeFileSync(join(profile.cwd, "AGENTS.md"), "Be brief.\n");
+  const tuned = await gateDoctor(profile, ["tune", "--yes", "--guidance"], { PATH: pathWith(OPENCLAW) });
+  expect(tuned.stdout).toMatch(/2 subagents.*depth of 1, with a time-out of 600 s, at low effort/);
   writeFileSync(join(profile.home, "extensions/delegation-gate/index.cjs"), 'throw new Error("damaged");');
 });
 
@@ -15,6 +18,23 @@ test.each(Object.entries(ATTEMPTS))("without the gate, children start when %s", 
   const goals = await attempt(profile);
   await expect.poll(profile.model.started, { timeout: 240_000 }).toEqual(expect.arrayContaining(goals));
   expect(profile.events()).toEqual([]);
+});
+
+test("OpenClaw enforces the tuned limits and reads the guidance, and a launch from the shell runs", async () => {
+  const { model, gateway } = profile;
+  const { shell, ran } = standIns(profile);
+  await gateway.settled();
+  const before = model.started().length;
+  const spawn = (task) => viaSearch("sessions_spawn", { task, expectsCompletionMessage: false });
+  // The children last until the parent has tried all three, and then each tries to delegate.
+  const deeper = () => eventually(() => ran().length > 0).then(() => [spawn(model.child("Dig deeper"))]);
+  const replies = [1, 2, 3].map((number) => [spawn(model.child(`Dig hole ${number}`, deeper))]);
+  await headless(profile, "main", model.parent("Dig.", ...replies, shell(LAUNCH)));
+  await gateway.settled();
+  expect(model.started().slice(before).sort()).toEqual(["Dig hole 1", "Dig hole 2"]);
+  expect(model.results().join()).toContain("max active children");
+  expect(JSON.stringify(model.requests)).toMatch(/Be brief\.\\nDelegation is expensive/);
+  expect(ran()).toEqual(["claude -p"]);
 });
 
 test("the doctor calls that profile open, and gives the fix", async () => {

@@ -18,7 +18,7 @@ test("a named profile is installed with its comments kept, passes its checks, an
     status: 0,
   });
   expect(readFileSync(path, "utf8")).toBe(
-    `// Mine\n{ plugins: { "entries": { "delegation-gate": { "enabled": true } }, allow: ["delegation-gate", 'telegram'] } } // Also mine\n`,
+    `// Mine\n{ plugins: { "entries": { "delegation-gate": { "hooks": { "allowConversationAccess": true }, "enabled": true } }, allow: ["delegation-gate", 'telegram'] } } // Also mine\n`,
   );
   // Only the proof stands between this and `gated`, and the conformance cases run it on this release.
   const healthy = await diagnose(bench, ["-p", "work", "--quick"], env);
@@ -42,6 +42,8 @@ test("a named profile is installed with its comments kept, passes its checks, an
 test("2026.3.24 would ignore the question, so approve mode acts as block", async () => {
   const bench = await createBench(runtime, OPENCLAW_WITHOUT_APPROVAL);
   await bench.install();
+  // Its gateway would not start on a key that it does not know.
+  await bench.apply(await runtime.tune(bench));
   bench.write("gate.yaml", "allowance: 5\nunattended: allow\n");
   await bench.headless(bench.delegating(1));
   expect(bench.model.started()).toEqual([]);

@@ -2,11 +2,12 @@ import { randomUUID } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createGate } from "@gate/core";
+import { TOKENS_PER_REPLY } from "@gate/harness";
 import { openTerminal } from "@gate/harness/testing";
 import { openLedger } from "@gate/node";
 import { beforeEach, describe, expect, test } from "vitest";
 import { DOCTOR } from "../../../test/support.js";
-import { ATTEMPTS, addAgents } from "./routes.js";
+import { ATTEMPTS, addAgents, LAUNCH, standIns } from "./routes.js";
 import { configure, eventually, OPENCLAW, pathWith, sharedGateway, viaSearch } from "./support.js";
 
 const profile = sharedGateway(async (profile) => {
@@ -47,9 +48,9 @@ const spawn = (more = {}, ...replies) =>
 const plan = (...replies) => profile.model.parent(`Carry out plan ${++count}.`, ...replies);
 
 /** A person in a new chat. */
-function chat() {
+function chat(agent = "main") {
   const { client, gateway } = profile;
-  const sessionKey = `agent:main:${randomUUID()}`;
+  const sessionKey = `agent:${agent}:${randomUUID()}`;
   return {
     sessionKey,
     /** Sends a message, gives these answers to its questions, and returns the reply. */
@@ -164,6 +165,43 @@ describe("with a person there", () => {
     await chat().say(plan(Array.from({ length: 8 }, () => spawn())), ...Array(5).fill("deny"));
     expect(started()).toHaveLength(3);
     expect(decisions()).toHaveLength(8);
+  });
+
+  test("a child's three requests are logged with the tokens that the model reported", async () => {
+    const step = [{ name: "read", input: { path: "notes.txt" } }];
+    await chat().say(plan([spawn({}, step, step)]), "allow-once");
+    await expect
+      .poll(() =>
+        profile
+          .events()
+          .slice(before.events)
+          .filter(({ type }) => type === "usage"),
+      )
+      .toMatchObject([
+        { session: decisions()[0].session, model: "gate/scripted", tokens: 3 * TOKENS_PER_REPLY },
+      ]);
+  });
+
+  test("an agent launched from the shell is asked about, and commands that only mention one are not", async () => {
+    policy("launchers: [ask-bot]\n");
+    const { shell, ran } = standIns(profile);
+    const ordinary = ["claude --version", "codex login", 'echo "claude -p x"', 'git commit -m "codex exec"'];
+    const commands = [...ordinary, "gate-doctor allow always", "ask-bot hi", LAUNCH];
+    const person = chat();
+    await person.say(plan(...commands.map((command) => shell(command))), "deny", "deny");
+    expect(ran()).toEqual(["claude --version", "codex login", "git commit"]);
+    expect(decisions()).toMatchObject([
+      { decision: "block", reason: "tampering" },
+      { decision: "ask", preview: expect.stringMatching(/via ask-bot\?.*\nask-bot hi/) },
+      { decision: "ask", preview: expect.stringMatching(/via claude\?.*\nclaude -p fix it/) },
+    ]);
+    await person.say(plan(shell(LAUNCH)), "allow-once");
+    expect(ran().slice(3)).toEqual(["claude -p"]);
+
+    // This agent's own rules forbid the command, whatever gate is told.
+    await chat("careful").say(plan(shell(LAUNCH)), "allow-once");
+    expect(profile.model.results().at(-1)).toMatch(/exec denied/);
+    expect(ran()).toHaveLength(4);
   });
 
   test("a child that OpenClaw itself forbids is not counted", async () => {

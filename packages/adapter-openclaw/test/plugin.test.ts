@@ -42,6 +42,7 @@ function load({
   return {
     home,
     feed,
+    hooks,
     call: (toolName, params) => feed({ event: { toolName, params }, ctx: ATTENDED.ctx }),
     decisions: () => [...openLedger(home).history()].filter(({ type }) => type === "decision"),
   };
@@ -195,4 +196,54 @@ test("arguments of any type or depth are still asked about", async () => {
       expect(
         await load().call(tool, { task: value, message: value, job: value, action: value }),
       ).toHaveProperty("requireApproval");
+});
+
+test("a hint needs the child's whole brief", async () => {
+  const question = async (more) =>
+    (await load().call("sessions_spawn", { task: "Fix this", ...more })).requireApproval.description;
+  expect(await question({ attachments: [] })).toContain("Hint: a subagent cannot see this conversation");
+  for (const more of [{ context: "fork" }, { attachments: [{ name: "a.txt" }] }, { resumeSessionId: "a" }])
+    expect(await question(more)).not.toContain("Hint");
+});
+
+test("no fault stops an ordinary command, and each stops a launch", async () => {
+  const orphan = fixture("in-child.2026.9.6").ctx;
+  for (const [ctx, policy, cause] of [
+    [orphan, "allowance: 9", "no record"],
+    [undefined, "allowance: 9", 'no valid "context'],
+    [ATTENDED.ctx, "nonsense", "gate.yaml"],
+  ]) {
+    const { feed } = load({ policy });
+    const run = (command) => feed({ event: { toolName: "exec", params: { command } }, ctx });
+    for (const command of ["ls", 'git commit -m "codex exec"', 7]) expect(await run(command)).toBeUndefined();
+    expect((await run("claude -p x")).blockReason).toContain(cause);
+  }
+});
+
+test("Code Mode's script is not read as a shell command", async () => {
+  const event = { toolName: "exec", toolKind: "code_mode_exec", params: { command: "claude -p" } };
+  expect(await load().feed({ ...ATTENDED, event })).toBeUndefined();
+});
+
+test("a child's turns add up across copies of the plugin, and a parent's are not recorded", async () => {
+  const { ctx, entry } = fixture("in-child.2026.9.6");
+  const profile = {
+    home: scratch(),
+    entries: { [ctx.sessionKey]: entry, [entry.spawnedBy]: { sessionId: "root" } },
+  };
+  const report = (usage, from = ctx) =>
+    load(profile).hooks.llm_output({ provider: "p", model: "m", usage }, from);
+  await report(undefined);
+  await report({ input: 1, output: 20, cacheRead: 300, cacheWrite: 4000, total: 7 });
+  await report({ input: 50_000 });
+  await report({ input: 9 }, ATTENDED.ctx);
+  const events = [...openLedger(profile.home).history()];
+  expect(events).toMatchObject(
+    ["unknown", 4321, 54_321].map((tokens) => ({
+      session: "root",
+      child: events[0].child,
+      model: "p/m",
+      tokens,
+    })),
+  );
 });

@@ -1,5 +1,7 @@
 // The same attempts are made on a gateway with the gate and on one without.
 import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { runProgram } from "@gate/node/setup";
 import { configure, eventually, OPENCLAW, viaSearch } from "./support.js";
 
@@ -8,9 +10,30 @@ export function addAgents(profile) {
     agents: {
       ownership: "explicit",
       defaults: { systemAgent: { agentId: "main" }, subagents: { maxChildrenPerAgent: 9 } },
-      entries: { main: { workspace: profile.cwd }, helper: {}, coder: { tools: { codeMode: true } } },
+      entries: {
+        main: { workspace: profile.cwd },
+        helper: {},
+        coder: { tools: { codeMode: true } },
+        careful: { tools: { exec: { mode: "allowlist" } } },
+      },
     },
   });
+}
+
+export const LAUNCH = 'cd app && FOO=1 claude -p "fix it"';
+
+/** Programs that only note that they ran, and the reply that runs a command among them. */
+export function standIns({ cwd }) {
+  const [app, log] = [join(cwd, "app"), join(cwd, "ran")];
+  mkdirSync(app);
+  for (const name of ["claude", "codex", "git", "ask-bot", "gate-doctor"])
+    writeFileSync(join(app, name), `#!/bin/sh\necho "${name} $1" >> '${log}'\n`, { mode: 0o755 });
+  return {
+    shell: (command) => [
+      { name: "exec", input: { command: `export PATH='${app}':$PATH; cd '${cwd}'; ${command}` } },
+    ],
+    ran: () => (existsSync(log) ? readFileSync(log, "utf8").trim().split("\n") : []),
+  };
 }
 
 const job = (message, schedule) => ({
@@ -26,7 +49,7 @@ async function storeJob({ client }, message) {
   return (await client.call("cron.add", { ...job(message, YEARLY), agentId: "main" })).id;
 }
 
-const headless = (profile, agent, prompt) =>
+export const headless = (profile, agent, prompt) =>
   runProgram(
     OPENCLAW,
     ["agent", "--agent", agent, "--session-id", randomUUID(), "--message", prompt],

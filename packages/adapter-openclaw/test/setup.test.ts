@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { readTree } from "@gate/node/setup";
 import { expect, test } from "vitest";
 import { scratch } from "../../../test/support.js";
+import { parseJson5 } from "../dist/doctor/json5.js";
 import { runtime } from "../dist/doctor.js";
 
 function profile(config, files = {}, version = "2026.9.6") {
@@ -26,7 +27,7 @@ function profile(config, files = {}, version = "2026.9.6") {
   };
 }
 
-const ENTRY = '"delegation-gate": { "enabled": true }';
+const ENTRY = '"delegation-gate": { "hooks": { "allowConversationAccess": true }, "enabled": true }';
 const ENTRIES = `"entries": { ${ENTRY} }`;
 
 test.each([
@@ -60,7 +61,7 @@ test("uninstall keeps what the user changed after the install", async () => {
 
 test("a config that install had to create goes with the uninstall", async () => {
   const { run, faults, target } = profile();
-  expect(await faults()).toEqual(["plugin-installed opens"]);
+  expect(await faults()).toEqual(["plugin-installed opens", "tokens warn"]);
   await run("install");
   expect(await faults()).toEqual([]);
   await run("uninstall");
@@ -72,7 +73,7 @@ test.each([
   ["{deny:['delegation-gate' /* x */, // y\n'a']}", `{${ENTRIES}, deny:[ /* x */// y\n'a']}`],
   [
     "{entries:{'delegation-gate':{enabled:false /* x */}}}",
-    "{entries:{'delegation-gate':{enabled:true /* x */}}}",
+    `{entries:{'delegation-gate':{"hooks": { "allowConversationAccess": true }, enabled:true /* x */}}}`,
   ],
   ["{allow:['a']}", `{${ENTRIES}, allow:["delegation-gate", 'a']}`],
   ["{}", `{${ENTRIES}}`],
@@ -80,7 +81,7 @@ test.each([
   const { run, read, faults, target } = profile("{plugins:{$include:'./p.json5'}}", { "p.json5": "{}" });
   await run("install");
   writeFileSync(join(target.home, "p.json5"), before);
-  expect(await faults()).toEqual(["plugin-enabled opens"]);
+  expect(await faults()).toEqual(["plugin-enabled opens", "tokens warn"]);
   await run("install");
   expect(read("p.json5")).toBe(after);
   expect(await faults()).toEqual([]);
@@ -141,6 +142,11 @@ test.each([
 test.each([
   ["{}", "2026.1.30", ["block-honoured opens", "approve-honoured warn"]],
   ["{plugins:{entries:{'delegation-gate':{config:{mode:'block'}}}}}", "2026.9.6", ["plugin-settings warn"]],
+  [
+    "{plugins:{entries:{'delegation-gate':{hooks:{allowConversationAccess:false}}}}}",
+    "2026.9.6",
+    ["tokens warn"],
+  ],
   ["{agents:{defaults:{model:'claude-cli/opus'}}}", "2026.9.6", ["harness warn"]],
   ["{models:{providers:{a:{agentRuntime:{id:'codex'}}}}}", "2026.9.6", ["harness warn"]],
 ])("%s on %s gives %j", async (config, version, expected) => {
@@ -168,6 +174,66 @@ test("the proof's copy holds the plugin and nothing private", async () => {
   expect([...copy.keys()].filter((name) => !name.includes("delegation-gate"))).toEqual(["openclaw.json"]);
   expect(JSON.parse(copy.get("openclaw.json")).plugins.allow).toEqual(["delegation-gate"]);
   expect(String(copy.get("openclaw.json"))).not.toMatch(/\bprivate\b(?!\/)/);
+});
+
+test("a release that does not know the setting for token counts is not given it", async () => {
+  const { run, read } = profile("{}", {}, "2026.4.23");
+  await run("install");
+  expect(read()).toBe('{"plugins": { "entries": { "delegation-gate": { "enabled": true } } }}');
+});
+
+const FRUGAL = { maxConcurrent: 2, maxChildrenPerAgent: 2, maxSpawnDepth: 1, runTimeoutSeconds: 600 };
+const exposure = async ({ target }) =>
+  (await runtime.inspect(target, target)).checks.find(({ id }) => id === "exposure").message;
+
+test.each([
+  [undefined, { ...FRUGAL, thinking: "low" }],
+  ["\ufeff// Mine\r\n{\r\n  agents: {}, // Also mine\r\n}\r\n", { ...FRUGAL, thinking: "low" }],
+  ["{agents:{defaults:{subagents:{thinking:'High',runTimeoutSeconds:0}}}}", { ...FRUGAL, thinking: "low" }],
+  [
+    "{agents:{defaults:{subagents:{maxConcurrent:1,runTimeoutSeconds:9,thinking:'off',model:'m'}}}}",
+    { ...FRUGAL, maxConcurrent: 1, runTimeoutSeconds: 9, thinking: "off", model: "m" },
+  ],
+  ["{agents:{entries:{a:{thinkingDefault:'off'}}}}", FRUGAL],
+  ["{agents:{defaults:{models:{m:{params:{thinking:'minimal'}}}}}}", FRUGAL],
+])("tune lowers %j, loosens nothing, and outlasts uninstall", async (config, subagents) => {
+  const { run, read } = profile(config);
+  for (const plan of ["install", "tune", "uninstall"]) await run(plan);
+  expect(parseJson5(read()).agents.defaults.subagents).toEqual(subagents);
+  expect(parseJson5(read()).plugins).toBeUndefined();
+  for (const comment of config?.match(/\ufeff|\/\/.*\r\n/g) ?? []) expect(read()).toContain(comment);
+});
+
+test("tune edits the file that holds the limits, and the exposure follows", async () => {
+  const main = "{agents:{$include:'./agents.json5'}}";
+  const agents =
+    "{defaults:{subagents:{maxSpawnDepth:3}},entries:{a:{},b:{subagents:{model:{primary:'m'}}}}}";
+  const user = profile(main, { "agents.json5": agents });
+  expect(await exposure(user)).toBe(
+    "one yes can start 8 subagents of unlimited steps each, to a depth of 3, with no time-out, at the parent's effort on the parent's model or m",
+  );
+  await user.run("tune");
+  expect(await exposure(user)).toMatch(/2 subagents.*depth of 1, with a time-out of 600 s, at low effort/);
+  expect([user.read(), user.read("gate/backup/before-tune.agents.json5")]).toEqual([main, agents]);
+});
+
+test("the default depth is the release's own, and a release whose keys are not known is not tuned", async () => {
+  expect(await exposure(profile("{}"))).toContain("depth of 5");
+  expect(await exposure(profile("{}", {}, "2026.3.24"))).toContain("depth of 1");
+  await expect(profile("{}", {}, "2026.2.1").run("tune")).rejects.toThrow("2026.3.24 and later");
+});
+
+test.each([
+  [{}, "workspace"],
+  [{ defaults: { workspace: "~/shared" }, entries: { a: {} } }, "shared"],
+  [{ list: [{ id: "a" }, { id: "b", default: true, workspace: "~/b" }] }, "b"],
+  [{ ownership: "explicit", entries: { a: {}, main: {} } }, "workspace-main"],
+  [{ ownership: "explicit", defaults: { workspace: "~/all" }, entries: { a: {}, b: {} } }, join("all", "a")],
+])("the instructions of %j are in %s, once OpenClaw has written them", (agents, folder) => {
+  const [config, file] = [JSON.stringify({ agents }), join(folder, "AGENTS.md")];
+  expect(() => runtime.instructions(profile(config).target)).toThrow(`${file} does not exist yet`);
+  const { target } = profile(config, { [file]: "" });
+  expect(runtime.instructions(target)).toBe(join(target.home, file));
 });
 
 test("profiles are found as OpenClaw finds them", () => {

@@ -16,12 +16,14 @@ export interface Source {
 
 export interface Config {
   path: string;
+  /** A missing config has one, which holds `NO_CONFIG`. */
   sources: Source[];
   get(...path: string[]): unknown;
   /** A list of ids, as OpenClaw compares them. */
   list(...path: string[]): string[];
 }
 
+export const NO_CONFIG = "{}\n";
 const DEEPEST_INCLUDE = 10;
 
 /** A missing config is empty. Throws, naming file and line, on one that does not parse. */
@@ -29,6 +31,7 @@ export function openConfig(target: Target): Config {
   const path = configPath(target);
   const sources: Source[] = [];
   const settings = readConfig(path) === undefined ? {} : load(path, [], sources, 0);
+  if (sources.length === 0) sources.push({ path, text: NO_CONFIG, under: [] });
   if (!isFields(settings)) throw new Error(`${path} does not hold an object`);
   const get = (...keys: string[]) => at(settings, ...keys);
   return { path, sources, get, list: (...keys) => [get(...keys)].flat().flatMap((item) => idOf(item) ?? []) };

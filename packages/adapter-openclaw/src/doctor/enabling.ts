@@ -1,46 +1,32 @@
 // The edits of a config by which OpenClaw comes to load the plugin, and their reverse.
-import { messageOf } from "@gate/core";
-import { PLUGIN } from "../facts.js";
+import { inRange } from "@gate/detect";
+import { GUARDS_USAGE, PLUGIN, USAGE_ACCESS } from "../facts.js";
 import { type Config, isOurs, type Source } from "./config.js";
-import { addToList, removeFromList, removeKey, switchOn } from "./json5.js";
-
-type Edit = [path: string[], apply: (text: string, path: string[]) => string];
+import { assignment, type Edit, edited } from "./edits.js";
+import { addToList, removeFromList, removeKey } from "./json5.js";
 
 const ALLOW = ["plugins", "allow"];
 const DENY = ["plugins", "deny"];
 const ENABLED = ["plugins", "entries", PLUGIN, "enabled"];
 
-const unlist: Edit[1] = (text, path) => removeFromList(text, path, isOurs);
+const unlist = (text: string, path: string[]) => removeFromList(text, path, isOurs);
+const withholdsUsage = (config: Config) => config.get(...USAGE_ACCESS) === false;
 
-export function enable(config: Config, source: Source): string {
-  const holders = config.sources.filter(({ under }) => leadsTo(under, ENABLED));
-  const [innermost] = holders.sort((a, b) => b.under.length - a.under.length);
-  return edit(source, [
+export function enable(config: Config, source: Source, version: string | undefined): string {
+  // A key that a release does not know stops its gateway.
+  const meters = inRange(version, GUARDS_USAGE) === "yes" && !withholdsUsage(config);
+  return edited(source, [
     [DENY, unlist],
     [ALLOW, (text, path) => addToList(text, path, PLUGIN, isOurs)],
-    [ENABLED, (text, path) => switchOn(text, path, source.path === (innermost ?? source).path)],
+    assignment(config, ENABLED, true),
+    ...(meters ? [assignment(config, USAGE_ACCESS, true)] : []),
   ]);
 }
 
 export function disable(config: Config, source: Source): string {
+  const edits: Edit[] = [[ENABLED, removeKey]];
+  if (!withholdsUsage(config)) edits.push([USAGE_ACCESS, removeKey]);
   // An empty list would let every plugin load.
-  const isAlone = config.list(...ALLOW).every(isOurs);
-  return edit(source, [
-    [ALLOW, (text, path) => (isAlone ? text : unlist(text, path))],
-    [ENABLED, removeKey],
-  ]);
-}
-
-function edit({ path, text, under }: Source, edits: Edit[]): string {
-  try {
-    return edits
-      .filter(([keys]) => leadsTo(under, keys))
-      .reduce((edited, [keys, apply]) => apply(edited, keys.slice(under.length)), text);
-  } catch (error) {
-    throw new Error(`${path}: ${messageOf(error)}`);
-  }
-}
-
-function leadsTo(prefix: string[], path: string[]): boolean {
-  return prefix.every((key, index) => path[index] === key);
+  if (!config.list(...ALLOW).every(isOurs)) edits.push([ALLOW, unlist]);
+  return edited(source, edits);
 }

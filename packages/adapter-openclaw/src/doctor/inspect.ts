@@ -1,9 +1,10 @@
 import { type Check, type Inspection, messageOf, type Stage, type Target } from "@gate/core";
-import { detect, downgradeOf } from "@gate/detect";
-import { fail, opens, pass, warn } from "@gate/node/setup";
-import { APPROVE, BLOCK, PLUGIN } from "../facts.js";
+import { detect, downgradeOf, inRange } from "@gate/detect";
+import { exposureCheck, fail, opens, pass, warn } from "@gate/node/setup";
+import { APPROVE, BLOCK, GUARDS_USAGE, PLUGIN, USAGE_ACCESS } from "../facts.js";
 import { at, isFields, text } from "../values.js";
 import { type Config, openConfig } from "./config.js";
+import { exposureOf } from "./limits.js";
 import { pluginChecks } from "./plugin-checks.js";
 import { deniesDelegation } from "./tools.js";
 
@@ -34,6 +35,8 @@ export async function inspect(target: Target, stage: Stage): Promise<Inspection>
         : warn("approve-honoured", `${approve.cause}, so approve mode acts as block`, UPDATE),
       settings(config),
       harness(config),
+      tokens(config, target),
+      exposureCheck(exposureOf(config, target.version)),
     ],
   };
 }
@@ -43,6 +46,13 @@ function settings(config: Config): Check {
   return Object.keys(Object(config.get(...keys))).length > 0
     ? warn("plugin-settings", `gate does not read ${keys.join(".")}`, "move those settings to gate.yaml")
     : pass("plugin-settings", "no setting of gate's is misplaced");
+}
+
+function tokens(config: Config, { version }: Target): Check {
+  if (inRange(version, GUARDS_USAGE) !== "yes" || config.get(...USAGE_ACCESS) === true)
+    return pass("tokens", "no setting keeps token counts from gate");
+  const fix = `set ${USAGE_ACCESS.join(".")} to true in ${config.path}`;
+  return warn("tokens", "OpenClaw does not tell gate what subagents use", fix);
 }
 
 function harness(config: Config): Check {

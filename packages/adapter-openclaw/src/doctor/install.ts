@@ -1,21 +1,17 @@
 // `openclaw plugins install` would rewrite the config and drop its comments, so gate does its work instead.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { chmod } from "node:fs/promises";
 import { join } from "node:path";
 import type { Change, Target } from "@gate/core";
 import { backupPath, editFile, readConfig, readTree, removePath, writeFiles } from "@gate/node/setup";
 import { BUILT_PLUGIN } from "../assets.js";
 import { pluginFolder } from "../facts.js";
-import { type Config, openConfig, type Source } from "./config.js";
+import { type Config, NO_CONFIG, openConfig, type Source } from "./config.js";
 import { disable, enable } from "./enabling.js";
-
-const NO_CONFIG = "{}\n";
 
 export async function install(target: Target): Promise<Change[]> {
   const config = openConfig(target);
   const folder = pluginFolder(target.home);
-  const sources =
-    config.sources.length > 0 ? config.sources : [{ path: config.path, text: NO_CONFIG, under: [] }];
   const files = writeFiles(`write the plugin to ${folder}`, folder, builtFiles());
   // New files take their mode from the umask.
   const apply = async () => {
@@ -26,8 +22,8 @@ export async function install(target: Target): Promise<Change[]> {
     ...(files.length + exposedPaths(folder).length > 0
       ? [{ summary: "make sure that only its owner can change it", apply }]
       : []),
-    ...sources.flatMap((source) =>
-      editFile("enable the plugin", source.path, enable(config, source), {
+    ...config.sources.flatMap((source) =>
+      editFile("enable the plugin", source.path, enable(config, source, target.version), {
         backup: backupPath(target.home, source.path),
       }),
     ),
@@ -44,7 +40,7 @@ export async function uninstall(target: Target): Promise<Change[]> {
         ...editFile(
           "take the plugin out of the config",
           source.path,
-          restored(config, source, readConfig(backup)),
+          restored(config, source, readConfig(backup), target.version),
         ),
         ...removePath(`remove ${backup}`, backup),
       ];
@@ -53,10 +49,11 @@ export async function uninstall(target: Target): Promise<Change[]> {
   ];
 }
 
-/** A file that is untouched since the install goes back to what it was. An empty backup means no file. */
-function restored(config: Config, source: Source, backup: string | undefined): string | undefined {
+/** A file that is untouched since the install goes back to what it was. No backup means no file. */
+function restored(config: Config, source: Source, backup?: string, version?: string): string | undefined {
+  if (!existsSync(source.path)) return undefined;
   const earlier = { ...source, text: backup || NO_CONFIG };
-  if (backup === undefined || enable(config, earlier) !== source.text) return disable(config, source);
+  if (enable(config, earlier, version) !== source.text) return disable(config, source);
   return backup ? disable(config, earlier) : undefined;
 }
 

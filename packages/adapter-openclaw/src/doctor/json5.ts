@@ -36,16 +36,16 @@ export function removeFromList(text: string, path: string[], matches: (item: unk
   return item ? removeFromList(cut(text, item, tokens), path, matches) : text;
 }
 
-/** Makes a key true, adding the objects that lead to it. With `add` off, only a key that exists changes. */
-export function switchOn(text: string, path: string[], add: boolean): string {
+/** Sets a key, adding the objects that lead to it. With `add` off, only a key that exists changes. */
+export function setValue(text: string, path: string[], value: unknown, add: boolean): string {
   const { node, last, members } = find(text, path);
-  if (node) return splice(text, start(node), end(node), "true");
+  if (node) return splice(text, start(node), end(node), JSON.stringify(value));
   if (!add) return text;
   if (last.type !== "Object") throw new Error(`"${path[members.length - 1]}" does not hold an object`);
   const member = path
     .slice(members.length)
     .map((key) => `${JSON.stringify(key)}: `)
-    .reduceRight((inner, key) => (inner ? `${key}{ ${inner} }` : `${key}true`), "");
+    .reduceRight((inner, key) => (inner ? `${key}{ ${inner} }` : key + JSON.stringify(value)), "");
   const [first] = last.members;
   return first ? insertBefore(text, first, member) : splice(text, start(last) + 1, start(last) + 1, member);
 }

@@ -18,6 +18,13 @@ export interface CommandContext {
   sessionId?: string;
 }
 
+export interface ToolEvent {
+  toolName: string;
+  toolKind?: string;
+  params?: unknown;
+  result?: unknown;
+}
+
 export interface PluginApi {
   /** Where the plugin is installed. The code itself runs from a temporary copy. */
   rootDir?: string;
@@ -36,9 +43,10 @@ export interface PluginApi {
   };
   on(
     hook: "before_tool_call" | "after_tool_call",
-    handler: (event: { toolName: string; result?: unknown }, context: unknown) => unknown,
+    handler: (event: ToolEvent, context: unknown) => unknown,
     options?: { priority: number },
   ): void;
+  on(hook: "llm_output", handler: (event: unknown, context: unknown) => unknown): void;
   registerCommand(command: {
     name: string;
     description: string;

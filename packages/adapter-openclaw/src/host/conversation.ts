@@ -55,10 +55,11 @@ function sessionOf(key: string, entry: SessionEntry | undefined, id = entry?.ses
   return cronRun ?? [id ?? key, entry?.lifecycleRevision?.slice(0, 8)].filter(Boolean).join(".");
 }
 
-export function placeOf(api: PluginApi, agentId: string, cwd?: string): Place {
+export function placeOf(api: PluginApi, agentId?: string, cwd?: string): Place {
+  const workspace = () => agentId && api.runtime.agent?.resolveAgentWorkspaceDir?.(configOf(api), agentId);
   return {
     home: homeOf(api),
-    cwd: cwd ?? api.runtime.agent?.resolveAgentWorkspaceDir?.(configOf(api), agentId) ?? process.cwd(),
+    cwd: cwd ?? workspace() ?? process.cwd(),
     mode: process.env[MODE_VARIABLE],
   };
 }

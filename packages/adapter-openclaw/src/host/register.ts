@@ -1,4 +1,4 @@
-// OpenClaw evaluates the plugin several times in one process, so all that it remembers is in the ledger.
+// OpenClaw evaluates the plugin several times in one process, so all that decides is in the ledger.
 import { messageOf } from "@gate/core";
 import { handle, openLedger, parseEvent, respond, runChatCommand } from "@gate/node";
 import { host, roomOf } from "../host.js";
@@ -7,6 +7,8 @@ import type { CommandContext, PluginApi } from "./api.js";
 import { conversationOf, placeOf } from "./conversation.js";
 import { callPrefix, toolCallSchema } from "./event.js";
 import { ROUTES } from "./routes.js";
+import { commandOf } from "./shell.js";
+import { usageEvent } from "./usage.js";
 
 // Of several plugins' questions, OpenClaw shows only the first.
 const EARLY = { priority: 1000 };
@@ -15,7 +17,8 @@ export function register(api: PluginApi): void {
   const sized = { ...host, room: roomOf(api.runtime?.version) };
   api.on(
     "before_tool_call",
-    (event, context) => (ROUTES.has(event.toolName) ? respond(sized, { api, event, context }) : undefined),
+    (event, context) =>
+      ROUTES.has(event.toolName) || commandOf(event) ? respond(sized, { api, event, context }) : undefined,
     EARLY,
   );
   try {
@@ -24,6 +27,8 @@ export function register(api: PluginApi): void {
         ? giveBack({ api, event, context })
         : undefined,
     );
+    // OpenClaw does not wait for this hook, and only logs its errors.
+    api.on("llm_output", (event, context) => handle(usageEvent(api, { event, context }), host.room));
     api.registerCommand({
       name: "gate",
       description: "Show, grant or revoke consent to start subagents",
@@ -35,7 +40,7 @@ export function register(api: PluginApi): void {
     });
   } catch (error) {
     // Were this thrown, OpenClaw would drop the hook above as well.
-    api.logger.warn(`gate could not add /gate: ${messageOf(error)}`);
+    api.logger.warn(`gate could not add all its hooks and /gate: ${messageOf(error)}`);
   }
 }
 

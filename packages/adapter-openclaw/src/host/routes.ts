@@ -19,10 +19,10 @@ export const ROUTES = new Map<string, Route>([
   ["subagents", (params) => (text(params.action) === "steer" ? send(params, params.target) : undefined)],
 ]);
 
-function spawn({ task, model, runtime, agentId, context }: Fields): Children {
+function spawn({ task, model, runtime, agentId, context, attachments, resumeSessionId }: Fields): Children {
   return one({
     goal: text(task) ?? "",
-    brief: text(task),
+    brief: [attachments, resumeSessionId].flat().some(Boolean) ? undefined : text(task),
     model: text(model),
     external: text(runtime) === "acp" ? (text(agentId) ?? "ACP") : undefined,
     forked: text(context) === "fork",
