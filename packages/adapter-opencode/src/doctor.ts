@@ -3,6 +3,7 @@ import { parseVersion } from "@gate/detect";
 import { runProgram } from "@gate/node/setup";
 import { inspect } from "./doctor/inspect.js";
 import { install, uninstall } from "./doctor/install.js";
+import { instructions, tune } from "./doctor/limits.js";
 import { OFFLINE, rehearse } from "./doctor/rehearse.js";
 import { findProfiles } from "./profiles.js";
 
@@ -14,8 +15,14 @@ export const runtime: Runtime = {
     tested: ["1.19.5", "2.2.5"],
     prompt: "once, session, always, deny",
     yolo: "still asks",
-    routes: ["`task` (1.x)", "`subagent` (2.x)", "subagent commands", "`@agent` mentions"],
-    gaps: ["agents that the shell, other plugins or API clients start", "schedules (2.x)", "`--pure` (1.x)"],
+    routes: [
+      "`task` (1.x)",
+      "`subagent` (2.x)",
+      "subagent commands",
+      "`@agent` mentions",
+      "agents launched from the shell",
+    ],
+    gaps: ["agents that other plugins or API clients start", "schedules (2.x)", "`--pure` (1.x)"],
   },
   restart: "OpenCode (on 2.x also run `opencode service restart`)",
   profiles: findProfiles,
@@ -29,4 +36,6 @@ export const runtime: Runtime = {
   install,
   uninstall,
   rehearse,
+  tune,
+  instructions,
 };

@@ -4,16 +4,19 @@ import {
   everyRoute,
   gatedOpenCode,
   jobs,
+  LAUNCH,
   LINES,
   numbered,
   PASSWORD,
   serve,
+  standIns,
   writeSlowly,
 } from "./support.js";
 
 describe.each(LINES)("OpenCode $line", { timeout: 600_000 }, (host) => {
   test("the dialog asks once for a fan-out, also under --auto, and every answer holds", async () => {
-    const bench = await gatedOpenCode(host, everyRoute(host));
+    const permission = { bash: { "*": "allow", "codex exec *": "deny" } };
+    const bench = await gatedOpenCode(host, { ...everyRoute(host), permission });
     const { model, rehearsal } = bench;
     bench.write("gate.yaml", "ceiling: 11\n");
     await writeSlowly(bench, "Slowly");
@@ -75,6 +78,13 @@ describe.each(LINES)("OpenCode $line", { timeout: 600_000 }, (host) => {
 
     // The session's grant ends with it.
     await startAfresh();
+    // A launch from the shell is asked about too, and a yes leaves the user's own rule in force.
+    const { run, ran } = standIns(bench);
+    expect((await turn(run(LAUNCH), "once")).screen).toContain("Start 1 subagent via claude?");
+    await turn(run("codex exec x"), "once");
+    expect(ran()).toEqual(["claude -p"]);
+    expect(bench.events().at(-1)).toMatchObject({ outcome: "unused" });
+
     expect(await turn(jobs(bench, "Grant for good"), "always")).toMatchObject({ started: 1 });
     await audit("the attic");
     await expect.poll(model.started).toContain("Audit the attic");

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
@@ -8,8 +8,13 @@ import { runtime } from "../dist/doctor.js";
 const ENTRY = "./plugins/delegation-gate/tui.js";
 
 function profile(files = {}, version = "1.19.5", env = {}) {
-  const home = scratch(files);
-  const target = { name: "default", home, userHome: home, cwd: scratch(), env, executable: "", version };
+  const userHome = scratch(
+    Object.fromEntries(Object.entries(files).map(([name, text]) => [join("opencode", name), text])),
+  );
+  const home = join(userHome, "opencode");
+  mkdirSync(home, { recursive: true });
+  const machine = { userHome, cwd: scratch(), env: { XDG_CONFIG_HOME: userHome, ...env } };
+  const target = { name: "default", home, ...machine, executable: "", version };
   const carryOut = async (plan) => {
     for (const change of await plan(target)) await change.apply();
   };
@@ -17,6 +22,7 @@ function profile(files = {}, version = "1.19.5", env = {}) {
     ...target,
     install: () => carryOut(runtime.install),
     uninstall: () => carryOut(runtime.uninstall),
+    tune: () => carryOut(runtime.tune),
     read: (name) => readFileSync(join(home, name), "utf8"),
     write: (name, text) => writeFileSync(join(home, name), text),
     faults: async () => (await runtime.inspect(target)).checks.filter(({ status }) => status !== "pass"),
@@ -112,7 +118,7 @@ test.each([
   ["1.19.5", { "tui.json": '{"plugin_enabled":{"delegation-gate":false}}' }, {}, "dialog-enabled"],
   [
     "1.19.5",
-    { ".local/state/opencode/kv.json": '{"plugin_enabled":{"delegation-gate":false}}' },
+    { "../.local/state/opencode/kv.json": '{"plugin_enabled":{"delegation-gate":false}}' },
     {},
     "dialog-enabled",
   ],
@@ -134,4 +140,76 @@ test("a project that switches the plugin off is open", async () => {
   await user.install();
   writeFileSync(join(user.cwd, "opencode.json"), '{"plugins":["-delegation-gate"]}');
   expect(await user.faults()).toMatchObject([{ opens: true, fix: expect.stringContaining(user.cwd) }]);
+});
+
+const exposure = async (user) =>
+  (await runtime.inspect(user)).checks.find(({ id }) => id === "exposure").message;
+const LIMITED = { steps: 20 };
+
+describe.each(["1.19.5", "2.2.5"])("tune on %s", (version) => {
+  test.each(Object.entries({ ...SAVED, nothing: "" }))("keeps a config with %s", async (_, text) => {
+    const user = profile({ "opencode.jsonc": text }, version);
+    expect(await exposure(user)).toBe(
+      "one yes can start any number of subagents of unlimited steps each, to a depth of 1, with no time-out, at the parent's effort on the parent's model",
+    );
+    await user.tune();
+    const after = user.read("opencode.jsonc");
+    expect(parse(after)).toEqual({ ...parse(text), agent: { general: LIMITED, explore: LIMITED } });
+    for (const line of text.split("\n").filter((part) => part.includes("//"))) expect(after).toContain(line);
+    expect(user.read("gate/backup/before-tune.opencode.jsonc")).toBe(text);
+    expect(await exposure(user)).toContain("of 20 steps each");
+    expect(await runtime.tune(user)).toEqual([]);
+  });
+
+  test("lowers a value where it stands, and leaves stricter ones and the parent's agents", async () => {
+    const agent = {
+      general: { maxSteps: 5 },
+      build: {},
+      both: { model: "a/b" },
+      off: { mode: "subagent", disable: true },
+    };
+    const before = { agent, agents: { explore: { steps: 99 } }, experimental: { subagent_depth: 3 } };
+    const user = profile({ "opencode.json": JSON.stringify(before), "opencode.jsonc": "{}" }, version);
+    writeFileSync(join(user.cwd, "opencode.json"), '{"agent":{"theirs":{"mode":"subagent"}}}');
+    expect(await exposure(user)).toMatch(/depth of 3.*on the parent's model or a\/b$/);
+    await user.tune();
+    expect(parse(user.read("opencode.json"))).toEqual({
+      agent,
+      agents: { explore: LIMITED },
+      experimental: { subagent_depth: 1 },
+    });
+    expect(user.read("opencode.jsonc")).toBe("{}");
+  });
+
+  test("counts Markdown agents, and leaves them to their files", async () => {
+    const file = (settings) => `\ufeff---\r\ndescription: Use when: stuck\r\n${settings}\r\n---\r\nsteps: 1`;
+    const files = {
+      "agents/team/deep.md": file("steps: 70 # enough"),
+      "agent/general.md": file("mode: primary"),
+    };
+    const user = profile(files, version);
+    await user.tune();
+    expect(parse(user.read("opencode.json"))).toEqual({ agent: { explore: LIMITED } });
+    expect(await exposure(user)).toContain("of 70 steps each");
+  });
+});
+
+test("on 1.x, tuning a named folder does not loosen the usual one beneath it", async () => {
+  const usual = '{"agent":{"general":{"steps":3}},"subagent_depth":2}';
+  const XDG_CONFIG_HOME = scratch({ "opencode/opencode.json": usual });
+  const user = profile({}, "1.19.5", { XDG_CONFIG_HOME });
+  await user.tune();
+  expect(parse(user.read("opencode.json"))).toEqual({ agent: { explore: LIMITED }, subagent_depth: 1 });
+});
+
+test("guidance does not go in a new file that would hide Claude Code's from OpenCode 1", () => {
+  const claude = { "../.claude/CLAUDE.md": "Be brief." };
+  expect(() => runtime.instructions(profile(claude))).toThrow(/would hide .*CLAUDE\.md/);
+  for (const user of [
+    profile(),
+    profile({ ...claude, "AGENTS.md": "" }),
+    profile(claude, "2.2.5"),
+    profile(claude, "1.19.5", { OPENCODE_DISABLE_CLAUDE_CODE: "1" }),
+  ])
+    expect(runtime.instructions(user)).toBe(join(user.home, "AGENTS.md"));
 });

@@ -26,7 +26,12 @@ async function load(policy = "") {
 
   const sessions = {
     root: { id: "root" },
-    child: { id: "child", parentID: "root" },
+    child: {
+      id: "child",
+      parentID: "root",
+      tokens: { input: 1, output: 20, reasoning: 300, cache: { read: 4000, write: 50_000 } },
+    },
+    silent: { id: "silent", parentID: "root" },
     loop: { id: "loop", parentID: "loop" },
   };
   const client = { session: { get: async ({ path }) => ({ data: sessions[path.id] }) } };
@@ -64,7 +69,8 @@ async function load(policy = "") {
     onTestFinished(() => terminal.leave());
     return Object.assign(terminal, { shown: () => expect.poll(() => terminal.open, PATIENT).toBeDefined() });
   }
-  return { call, outcome, part, sitDown, events: () => [...openLedger(home).history()] };
+  const idle = (sessionID) => hooks.event({ event: { type: "session.idle", properties: { sessionID } } });
+  return { outcome, part, idle, sitDown, events: () => [...openLedger(home).history()] };
 }
 
 test("another tool's call is left alone, even under a faulty policy", async () => {
@@ -89,6 +95,38 @@ test.each([
 ])("a call from the session %j is refused", async (session, cause) => {
   const { outcome } = await load("allowance: 5\nnested: block");
   expect(await outcome({}, session)).toContain(cause);
+});
+
+test.each([
+  ["unknown", "allowance: 5", "does not know the session unknown"],
+  ["root", "nonsense", "gate.yaml"],
+])("in the session %j under %j, only a launch from the shell is refused", async (session, policy, cause) => {
+  const { outcome } = await load(policy);
+  for (const args of [null, { command: 7 }, { command: "ls" }, { command: 'git commit -m "codex exec"' }])
+    expect(await outcome(args, session, "bash")).toBe("started");
+  expect(await outcome({ command: "claude -p x" }, session, "bash")).toContain(cause);
+});
+
+test("a child's tokens of every kind are recorded, and a root's are not", async () => {
+  const { idle, events } = await load();
+  for (const session of ["root", "unknown", "child", "silent"]) await idle(session);
+  await expect.poll(events, PATIENT).toMatchObject([
+    { session: "root", child: "child", tokens: 54_321 },
+    { session: "root", child: "silent", tokens: "unknown" },
+  ]);
+});
+
+test.each([
+  [{}, true],
+  [{ task_id: "child" }, false],
+])("with %j, a brief that leans on the conversation gets a hint: %s", async (args, hinted) => {
+  const { outcome, sitDown } = await load();
+  const terminal = await sitDown();
+  const result = outcome({ description: "Mend", prompt: "Fix it", ...args });
+  await terminal.shown();
+  terminal.dialogs[0].onSelect({ value: "deny" });
+  await result;
+  expect(terminal.dialogs[0].title.endsWith("Hint: a subagent cannot see this conversation.")).toBe(hinted);
 });
 
 test("only a call that started nothing gives its place back", async () => {

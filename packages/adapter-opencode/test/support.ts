@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -115,6 +115,25 @@ export async function chat(bench, args = bench.rehearsal.interactive, env = {}) 
 /** One reply that delegates these goals. */
 export function jobs(bench, ...goals) {
   return bench.rehearsal.delegate(goals.map((goal) => bench.model.child(goal)));
+}
+
+export const LAUNCH = 'cd app && FOO=1 claude -p "fix it"';
+
+export const shell = ({ version }, command) => [
+  { name: version.startsWith("1.") ? "bash" : "shell", input: { command, description: "Run it" } },
+];
+
+/** Programs that only note that they ran, and the reply that runs a command among them. */
+export function standIns(bench) {
+  const { cwd } = bench;
+  const [app, log] = [join(cwd, "app"), join(cwd, "ran")];
+  mkdirSync(app);
+  for (const name of ["claude", "codex", "git", "ask-bot", "gate-doctor"])
+    writeFileSync(join(app, name), `#!/bin/sh\necho "${name} $1" >> '${log}'\n`, { mode: 0o755 });
+  return {
+    run: (command) => shell(bench, `export PATH='${app}':$PATH; ${command}`),
+    ran: () => (existsSync(log) ? readFileSync(log, "utf8").trim().split("\n") : []),
+  };
 }
 
 export const numbered = (name, length) => Array.from({ length }, (_, index) => `${name} ${index + 1}`);

@@ -1,13 +1,15 @@
 // The little that gate reads of OpenCode's settings.
-import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Target } from "@gate/core";
 import { inRange } from "@gate/detect";
+import { projectPolicyPaths } from "@gate/node";
 import { readJsonc } from "@gate/node/setup";
 import { parse } from "jsonc-parser";
 import { PLUGIN } from "../facts.js";
+import { usualHome } from "../profiles.js";
 
 export type Settings = Record<string, unknown>;
+export type Source = [name: string, settings: Settings];
 
 export function isVersion2({ version }: Pick<Target, "version">): boolean {
   return inRange(version?.split("-")[0], ">=2.0.0") === "yes";
@@ -30,32 +32,37 @@ export function isSet(value: string | undefined): boolean {
   return value === "1" || value?.toLowerCase() === "true";
 }
 
-/** The server's settings by source, in the order in which they apply. */
-export function serverSettings({ home, cwd, env }: Target): [string, Settings][] {
-  const projects = isSet(env.OPENCODE_CONFIG_PROJECT_DISABLE ?? env.OPENCODE_DISABLE_PROJECT_CONFIG)
-    ? []
-    : downTo(cwd);
+/** The server's settings by source, in the order in which they apply. A missing file is empty. */
+export function serverSettings(target: Target): Source[] {
+  const { home, cwd, env } = target;
+  const projects = projectFolders(target);
+  // OpenCode 1 lays a named config folder over everything else.
+  const first = isVersion2(target) ? home : usualHome(target);
   const paths = [
-    ...spellings(home, "opencode"),
+    ...(isVersion2(target) ? [] : [join(first, "config.json")]),
+    ...spellings(first, "opencode"),
     ...(env.OPENCODE_CONFIG ? [resolve(cwd, env.OPENCODE_CONFIG)] : []),
-    ...[...projects, ...projects.map((folder) => join(folder, ".opencode"))].flatMap((folder) =>
-      spellings(folder, "opencode"),
-    ),
+    ...[
+      ...projects,
+      ...projects.map((folder) => join(folder, ".opencode")),
+      ...(first === home ? [] : [home]),
+    ].flatMap((folder) => spellings(folder, "opencode")),
   ];
   return [
-    ...paths.filter((path) => existsSync(path)).map((path): [string, Settings] => [path, readObject(path)]),
+    ...paths.map((path): Source => [path, readObject(path)]),
     ["OPENCODE_CONFIG_CONTENT", parse(env.OPENCODE_CONFIG_CONTENT ?? "") ?? {}],
   ];
 }
 
+export function projectFolders({ cwd, env }: Target): string[] {
+  const isOff = isSet(env.OPENCODE_CONFIG_PROJECT_DISABLE ?? env.OPENCODE_DISABLE_PROJECT_CONFIG);
+  return isOff ? [] : projectPolicyPaths(cwd).map(dirname);
+}
+
 /** The entry of an OpenCode 2 plugin list that switches gate off, if the last one to name it does. */
-export function switchedOff(sources: [string, Settings][]): { source: string; entry: string } | undefined {
+export function switchedOff(sources: Source[]): { source: string; entry: string } | undefined {
   const last = sources
     .flatMap(([source, { plugin, plugins }]) => [plugin, plugins].flat().map((entry) => ({ source, entry })))
     .findLast(({ entry }) => [PLUGIN, "*", `-${PLUGIN}`, "-*"].some((name) => name === entry));
   return last && String(last.entry).startsWith("-") ? { ...last, entry: String(last.entry) } : undefined;
-}
-
-function downTo(folder: string): string[] {
-  return [...(dirname(folder) === folder ? [] : downTo(dirname(folder))), folder];
 }

@@ -1,21 +1,33 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Check, type Inspection, MODE_VARIABLE, messageOf, parseMode, type Target } from "@gate/core";
-import { differingFiles, fail, opens, pass, quoteArgument, readTree, warn } from "@gate/node/setup";
+import {
+  differingFiles,
+  exposureCheck,
+  fail,
+  opens,
+  pass,
+  quoteArgument,
+  readTree,
+  warn,
+} from "@gate/node/setup";
 import { BUILT_PLUGIN } from "../assets.js";
 import { DIALOG_FILE, PLUGIN, pluginsFolder, SERVER_FILE } from "../facts.js";
 import { isSet, isVersion2, readObject, serverSettings, spellings, switchedOff } from "./config.js";
 import { listsDialog } from "./install.js";
+import { exposureOf } from "./limits.js";
 
 // Both lines carry on in silence when a plugin fails to load. Only the proof can tell that it does load.
 export async function inspect(target: Target): Promise<Inspection> {
   const folder = pluginsFolder(target.home);
-  if (!existsSync(join(folder, SERVER_FILE)))
-    return { checks: [opens("plugin-installed", "gate is not installed", installCommand(target))] };
-
-  const checks = [pass("plugin-installed", `installed in ${folder}`), current(target)];
+  const isInstalled = existsSync(join(folder, SERVER_FILE));
+  const checks = isInstalled
+    ? [pass("plugin-installed", `installed in ${folder}`), current(target)]
+    : [opens("plugin-installed", "gate is not installed", installCommand(target))];
   try {
-    checks.push(enabled(target), dialog(target), ...(isVersion2(target) ? [modeVariable(target)] : []));
+    if (isInstalled)
+      checks.push(enabled(target), dialog(target), ...(isVersion2(target) ? [modeVariable(target)] : []));
+    checks.push(exposureCheck(exposureOf(target)));
   } catch (error) {
     checks.push(fail("config", messageOf(error), "mend the file"));
   }

@@ -48,9 +48,7 @@ function listDialog(home: string): Change[] {
   if (listsDialog(home)) return [];
   try {
     const text = addToList(readConfig(path) ?? "", "plugin", DIALOG_ENTRY);
-    return editFile("load gate's dialog", path, text, {
-      backup: existsSync(path) ? backupPath(home, path) : undefined,
-    });
+    return editFile("load gate's dialog", path, text, { backup: backupPath(home, path) });
   } catch (error) {
     throw new Error(`${path}: ${messageOf(error)}`);
   }

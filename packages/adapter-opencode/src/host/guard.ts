@@ -1,7 +1,6 @@
 // What the two lines share: from a call to a yes, or to the error that refuses it.
-import { randomUUID } from "node:crypto";
-import { type Call, failure, MODE_VARIABLE, parseMode, type Verdict } from "@gate/core";
-import { handle, respond } from "@gate/node";
+import { type Call, failure, MODE_VARIABLE, messageOf, parseMode, type Verdict } from "@gate/core";
+import { handle, inventCallId, respond, shellWatch } from "@gate/node";
 import { findTerminal } from "../dialog/ask.js";
 import { type Delegation, host } from "../host.js";
 import { createFanOuts, type FanOuts } from "./fan-outs.js";
@@ -14,11 +13,13 @@ export interface HostCall {
   id: string;
 }
 
-type Description = Pick<Delegation, "route" | "child"> & { lineage: Lineage };
+type Description = Pick<Delegation, "route" | "work"> & { lineage: Lineage };
 
 export interface Guard extends Pick<FanOuts<Waiting>, "expect" | "arrived"> {
   /** Resolves if the child may start. Otherwise rejects with the refusal, which OpenCode shows the model. */
   admit(call: HostCall, describe: () => Promise<Description>): Promise<void>;
+  /** The same for a call of the shell tool. A command that launches no agent always passes. */
+  admitCommand(call: HostCall, route: string, command: unknown, trace: () => Promise<Lineage>): Promise<void>;
   /** Gives a call's place back, if its error shows that OpenCode started nothing. Never rejects. */
   finish(call: HostCall, error?: string): Promise<void>;
 }
@@ -45,11 +46,11 @@ export function createGuard(home: string, cwd: string, otherwise: Delegation["au
   }
 
   async function decide(call: HostCall, describe: () => Promise<Description>): Promise<Verdict> {
-    const id = randomUUID();
+    const id = inventCallId();
     let waiting: Waiting;
     fanOuts.expect(call.session, id);
     try {
-      const delegation = delegationOf(id, await promptly(describe()));
+      const delegation = delegationOf(id, await describe());
       waiting = { delegation, decidedAfter: questions.answered(), verdict: await respond(host, delegation) };
     } finally {
       fanOuts.arrived(call.session, id);
@@ -60,14 +61,29 @@ export function createGuard(home: string, cwd: string, otherwise: Delegation["au
     return waiting.verdict;
   }
 
+  async function enforce(call: HostCall, describe: () => Promise<Description>): Promise<void> {
+    const verdict = await decide(call, describe).catch(failure);
+    if (verdict.kind === "allow" || verdict.kind === "pass") return;
+    throw new Error((verdict.kind === "block" ? verdict : failure("the question was not settled")).message);
+  }
+
   return {
     expect: fanOuts.expect,
     arrived: fanOuts.arrived,
 
-    async admit(call, describe) {
-      const verdict = await decide(call, describe).catch(failure);
-      if (verdict.kind === "allow") return;
-      throw new Error((verdict.kind === "block" ? verdict : failure("the question was not settled")).message);
+    admit: (call, describe) => enforce(call, () => promptly(describe())),
+
+    async admitCommand(call, route, command, trace) {
+      if (typeof command !== "string") return;
+      const { pattern } = await shellWatch({ home, cwd });
+      if (!new RegExp(pattern, "i").test(command)) return;
+      const work = { kind: "shell", command } as const;
+      await enforce(call, () =>
+        promptly(trace()).then<Description, Description>(
+          (lineage) => ({ lineage, route, work }),
+          (error) => ({ lineage: [{ id: call.session }], route, work: { ...work, fault: messageOf(error) } }),
+        ),
+      );
     },
 
     async finish(hostCall, error = "") {

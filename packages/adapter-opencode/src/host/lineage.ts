@@ -2,6 +2,8 @@ export interface Session {
   id: string;
   parentID?: string;
   model?: Model;
+  /** Over all its requests. No token is in two of these. */
+  tokens?: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
 }
 
 export interface Model {
@@ -11,13 +13,12 @@ export interface Model {
 
 export type Lineage = [Session, ...Session[]];
 
+export type GetSession = (id: string) => Promise<Session | undefined>;
+
 const DEEPEST = 1000;
 
 /** A session and then its ancestors, up to the root conversation. */
-export async function lineageOf(
-  id: string,
-  get: (id: string) => Promise<Session | undefined>,
-): Promise<Lineage> {
+export async function lineageOf(id: string, get: GetSession): Promise<Lineage> {
   const find = async (wanted: string) => {
     const session = await get(wanted);
     if (!session) throw new Error(`OpenCode does not know the session ${wanted}`);

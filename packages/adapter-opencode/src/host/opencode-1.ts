@@ -1,6 +1,7 @@
 import { messageOf } from "@gate/core";
 import { createGuard } from "./guard.js";
 import { lineageOf, type Model, modelOf, type Session } from "./lineage.js";
+import { meter } from "./usage.js";
 
 export interface Context1 {
   directory: string;
@@ -21,6 +22,7 @@ export interface Task {
   description?: unknown;
   prompt?: unknown;
   subagent_type?: unknown;
+  task_id?: unknown;
 }
 
 export interface Part extends Task {
@@ -32,10 +34,15 @@ export interface Part extends Task {
 }
 
 export interface Event {
-  properties?: { part?: Partial<ToolCall> & { state?: { status: string; error?: string } } };
+  type?: string;
+  properties?: {
+    sessionID?: string;
+    part?: Partial<ToolCall> & { state?: { status: string; error?: string } };
+  };
 }
 
 const TOOL = "task";
+const SHELL = "bash";
 
 /**
  * `tool.execute.before` sees every way to start a child. The `task` permission does not: mentions and
@@ -54,7 +61,12 @@ export function hooksFor1(home: string, { directory, client }: Context1) {
       const lineage = await lineageOf(session, getSession);
       const agent = config.agent?.[String(task.subagent_type)];
       const cost = { ...modelOf(agent?.model ?? model, lineage[0]), steps: agent?.steps };
-      return { lineage, route, child: { description: task.description, prompt: task.prompt, ...cost } };
+      const { description, prompt, task_id: resumes } = task;
+      return {
+        lineage,
+        route,
+        work: { kind: "child", description, prompt, resumed: Boolean(resumes), ...cost },
+      };
     });
   }
 
@@ -83,7 +95,14 @@ export function hooksFor1(home: string, { directory, client }: Context1) {
       Object.assign(parts, await Promise.all(decided));
     },
 
-    "tool.execute.before"({ tool, sessionID, callID }: ToolCall, { args }: { args?: Task | null }) {
+    "tool.execute.before"(
+      { tool, sessionID, callID }: ToolCall,
+      { args }: { args?: (Task & { command?: unknown }) | null },
+    ) {
+      if (tool === SHELL) {
+        const trace = () => lineageOf(sessionID, getSession);
+        return guard.admitCommand({ session: sessionID, id: callID }, SHELL, args?.command, trace);
+      }
       if (tool !== TOOL) return undefined;
       const index = admitted.findIndex(
         ({ session, prompt }) => session === sessionID && prompt === args?.prompt,
@@ -93,10 +112,12 @@ export function hooksFor1(home: string, { directory, client }: Context1) {
       return undefined;
     },
 
-    async event({ event }: { event: Event }) {
-      const { tool, sessionID: session, callID: id, state } = event.properties?.part ?? {};
-      if (tool !== TOOL || !session || !id || !state) return;
-      if (state.status === "pending") return guard.expect(session, id);
+    async event({ event: { type, properties } }: { event: Event }) {
+      if (type === "session.idle" && properties?.sessionID)
+        return meter({ home, cwd: directory }, properties.sessionID, getSession);
+      const { tool, sessionID: session, callID: id, state } = properties?.part ?? {};
+      if ((tool !== TOOL && tool !== SHELL) || !session || !id || !state) return;
+      if (state.status === "pending") return tool === TOOL ? guard.expect(session, id) : undefined;
       guard.arrived(session, id);
       if (state.status !== "running") await guard.finish({ session, id }, state.error);
     },

@@ -1,24 +1,21 @@
 import { messageOf } from "@gate/core";
-import { createGuard, type Guard } from "./guard.js";
+import { type Events, follow } from "./events-2.js";
+import { createGuard } from "./guard.js";
 import { lineageOf, type Model, modelOf, type Session } from "./lineage.js";
+import { meter } from "./usage.js";
 
 interface ToolCall {
   tool: string;
   sessionID: string;
   id: string;
   input?: Record<string, unknown> | null;
-  error?: { message: string };
+  error?: { message: string; error?: { message?: string } };
 }
 
 interface Prompt {
   sessionID: string;
   messageID: string;
   prompt: { text: string };
-}
-
-interface Event {
-  type: string;
-  data: { sessionID: string; id: string; name?: string };
 }
 
 export interface Context2 {
@@ -37,17 +34,17 @@ export interface Context2 {
     hook(name: "prompt", hook: (prompt: Prompt) => unknown): Promise<unknown>;
   };
   agent: { get(input: { agentID: string }): Promise<{ data?: { model?: Model; steps?: number } }> };
-  event: { subscribe(options: { types: string[] }): AsyncIterable<Event> };
+  event: Events;
 }
 
 const TOOL = "subagent";
+const SHELL = "shell";
 const PREAMBLE = "You are a subagent spawned by another session.\n";
-const WRITING = "session.tool.input.started";
-const WRITTEN = ["session.tool.called", "session.tool.failed"];
 
 /** The native card is not used: it hides the preview, and `--auto` answers it just as a person would. */
 export async function hookInto2(home: string, context: Context2): Promise<void> {
-  const guard = createGuard(home, context.location.directory, "nobody");
+  const cwd = context.location.directory;
+  const guard = createGuard(home, cwd, "nobody");
   const getSession = (sessionID: string) => context.session.get({ sessionID });
   // The agent only adds to the preview, and OpenCode reports an unknown one itself.
   const getAgent = async (id: unknown) =>
@@ -65,7 +62,8 @@ export async function hookInto2(home: string, context: Context2): Promise<void> 
       ]);
       const kept = resumed?.agent === agentID ? resumed?.model : (agent?.model ?? resumed?.model);
       const cost = modelOf(model ? String(model) : kept, lineage[0]);
-      return { lineage, route: TOOL, child: { description, prompt, ...cost, steps: agent?.steps } };
+      const child = { description, prompt, resumed: Boolean(sessionID), ...cost, steps: agent?.steps };
+      return { lineage, route: TOOL, work: { kind: "child", ...child } };
     });
     admitted.add(call);
   }
@@ -86,11 +84,12 @@ export async function hookInto2(home: string, context: Context2): Promise<void> 
     const call = { session: parent, id: messageID };
     const describe = async () => {
       const [lineage, agent] = await Promise.all([lineageOf(parent, getSession), getAgent(child.agent)]);
+      const prompt = text.replace(PREAMBLE, "");
       const cost = { ...modelOf(child.model, lineage[0]), steps: agent?.steps };
       return {
         lineage,
         route: "command",
-        child: { description: "", prompt: text.replace(PREAMBLE, ""), ...cost },
+        work: { kind: "child", description: "", prompt, resumed: prompt === text, ...cost } as const,
       };
     };
     try {
@@ -104,21 +103,23 @@ export async function hookInto2(home: string, context: Context2): Promise<void> 
     await guard.finish(call);
   }
 
-  function finish({ sessionID, id, error }: ToolCall): Promise<void> {
+  function finish({ tool, sessionID, id, error }: ToolCall): Promise<void> {
     for (const call of admitted) if (call.sessionID === sessionID && call.id === id) admitted.delete(call);
-    return guard.finish({ session: sessionID, id }, error?.message);
+    // The shell tool wraps every error in the same words.
+    return guard.finish({ session: sessionID, id }, (tool === SHELL ? error?.error : error)?.message);
   }
 
-  await context.tool.hook("execute.before", (call) => (call.tool === TOOL ? admitToolCall(call) : undefined));
-  await context.tool.hook("execute.after", (call) => (call.tool === TOOL ? finish(call) : undefined));
+  const admitCommand = ({ sessionID: session, id, input }: ToolCall) =>
+    guard.admitCommand({ session, id }, SHELL, input?.command, () => lineageOf(session, getSession));
+  const admits = new Map([
+    [TOOL, admitToolCall],
+    [SHELL, admitCommand],
+  ]);
+  await context.tool.hook("execute.before", (call) => admits.get(call.tool)?.(call));
+  await context.tool.hook("execute.after", (call) => (admits.has(call.tool) ? finish(call) : undefined));
   await context.session.hook("prompt", admitPrompt);
-  // Without the events a slow fan-out takes several dialogs, and nothing worse.
-  followCalls(context, guard).catch(() => {});
-}
-
-async function followCalls({ event }: Context2, guard: Guard): Promise<void> {
-  for await (const { type, data } of event.subscribe({ types: [WRITING, ...WRITTEN] })) {
-    if (type === WRITING && data.name === TOOL) guard.expect(data.sessionID, data.id);
-    if (WRITTEN.includes(type)) guard.arrived(data.sessionID, data.id);
-  }
+  // Without the events a slow fan-out takes several dialogs and tokens stay unknown, and nothing worse.
+  follow(context.event, TOOL, guard, (session, model) =>
+    meter({ home, cwd }, session, getSession, model),
+  ).catch(() => {});
 }
