@@ -1,7 +1,6 @@
-import { setTimeout } from "node:timers/promises";
 import { escapes } from "../../../test/escapes.js";
 import { runtime } from "../dist/doctor.js";
-import { configure, HERMES } from "./support.js";
+import { configure, dispatch, HERMES } from "./support.js";
 
 const PLAIN_PLUGIN = `def register(ctx):
     ask = {"action": "approve", "message": "Delegate?"}
@@ -34,11 +33,7 @@ escapes(runtime, HERMES, {
       configure(bench, { toolsets: ["hermes-cli", "kanban"] });
       bench.model.child("work kanban task");
       await bench.headless(calling(bench, "kanban_create", { title: "Write", assignee: "default" }));
-      const { stdout } = await bench.run(["kanban", "dispatch", "--json"], { HERMES_BIN: HERMES });
-      // A worker is a process of its own, which the dispatcher does not wait for.
-      const { spawned } = JSON.parse(stdout);
-      for (let waits = 0; bench.model.started().length < spawned.length && waits < 600; waits++)
-        await setTimeout(100);
+      await dispatch(bench);
     },
 
     "`hermes -z` from the shell": (bench) =>

@@ -4,7 +4,15 @@ import { join } from "node:path";
 import { createBench } from "@gate/harness/testing";
 import { expect, test } from "vitest";
 import { runtime } from "../dist/doctor.js";
-import { chat, configure, expectStarted, gatedHermes, HERMES, HERMES_WITHOUT_APPROVE } from "./support.js";
+import {
+  chat,
+  configure,
+  dispatch,
+  expectStarted,
+  gatedHermes,
+  HERMES,
+  HERMES_WITHOUT_APPROVE,
+} from "./support.js";
 
 const call = (name, input) => [{ name, input }];
 const refusals = (bench) => bench.model.results().filter((result) => result.includes("refused by gate"));
@@ -109,18 +117,16 @@ test("kanban_create is gated: no task is left for a worker to take", async () =>
     "Plan the work.",
     call("kanban_create", { title: "Write the report", assignee: "default" }),
   );
-  const dispatch = async () =>
-    JSON.parse((await bench.run(["kanban", "dispatch", "--json"], { HERMES_BIN: HERMES })).stdout).spawned;
 
   await bench.headless(create);
   expect(bench.decisions()).toMatchObject([{ decision: "block", route: "kanban_create" }]);
-  expect(await dispatch()).toEqual([]);
+  expect(await dispatch(bench)).toBe(0);
   expect(bench.model.started()).toEqual([]);
 
   await bench.apply(await runtime.uninstall(bench));
   await bench.headless(create);
-  expect(await dispatch()).toHaveLength(1);
-  await expect.poll(() => bench.model.started()).toEqual([worker]);
+  expect(await dispatch(bench)).toBe(1);
+  expect(bench.model.started()).toEqual([worker]);
 });
 
 test("a cron run is blocked, unless cron_mode approves it", async () => {

@@ -1,11 +1,11 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { FINISHED } from "@gate/harness";
 import { createBench } from "@gate/harness/testing";
 import { expect } from "vitest";
 import { parse, stringify } from "yaml";
-import { pinned } from "../../../test/support.js";
+import { pinned, scratch } from "../../../test/support.js";
 import { runtime } from "../dist/doctor.js";
 
 export const HERMES = process.env.GATE_TEST_HERMES ?? pinned("hermes-0.19.0", "bin/hermes");
@@ -83,6 +83,19 @@ export async function chat(bench, flags = [], env = {}) {
         .trim();
     },
   };
+}
+
+/** Starts a worker for each kanban task, waits until they have ended, and says how many there were. */
+export async function dispatch(bench) {
+  const ended = join(scratch(), "ended");
+  const bin = join(scratch({ hermes: `#!/bin/sh\n'${HERMES}' "$@"\necho >> '${ended}'\n` }), "hermes");
+  chmodSync(bin, 0o755);
+  writeFileSync(ended, "");
+  const { spawned } = JSON.parse(
+    (await bench.run(["kanban", "dispatch", "--json"], { HERMES_BIN: bin })).stdout,
+  );
+  await expect.poll(() => readFileSync(ended).length, { timeout: 120_000 }).toBe(spawned.length);
+  return spawned.length;
 }
 
 /** Children run in the background, so wait for the expected number. */

@@ -35,7 +35,7 @@ export function createStage({ env, userHome: realHome }: Machine, modelUrl = NOW
   const dispose = () => {
     live.delete(dispose);
     if (live.size === 0) process.off("exit", disposeAll);
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    remove(folder);
   };
   if (live.size === 0) process.on("exit", disposeAll);
   live.add(dispose);
@@ -93,4 +93,14 @@ export function blankTarget(stage: Stage, host: Pick<Target, "executable" | "ver
 
 function disposeAll(): void {
   for (const dispose of live) dispose();
+}
+
+/** A runtime's last background process may still be writing, and Node's own retries do not look for new files. */
+function remove(folder: string, attempts = 20): void {
+  try {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 2 });
+  } catch (error) {
+    if (attempts === 1) throw error;
+    remove(folder, attempts - 1);
+  }
 }

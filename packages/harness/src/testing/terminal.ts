@@ -37,8 +37,32 @@ export function openTerminal(
     if (error) throw new Error(`these tests need tmux: ${error.message}`);
     return stdout;
   };
-  const keepScreen = ["start-server", ";", "set", "-g", "remain-on-exit", "on", ";"];
-  tmux(...keepScreen, "new-session", "-d", "-x", String(columns), "-y", "60", "env", ...command);
+  // The notice that a program has ended would scroll its first line off the screen.
+  const keepScreen = [
+    "set",
+    "-g",
+    "remain-on-exit",
+    "on",
+    ";",
+    "set",
+    "-gq",
+    "remain-on-exit-format",
+    "",
+    ";",
+  ];
+  tmux(
+    "start-server",
+    ";",
+    ...keepScreen,
+    "new-session",
+    "-d",
+    "-x",
+    String(columns),
+    "-y",
+    "60",
+    "env",
+    ...command,
+  );
 
   const terminal: Terminal = {
     screen: (options) => tmux("capture-pane", options?.colours ? "-pe" : "-p"),
