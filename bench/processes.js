@@ -4,11 +4,20 @@ import { openLedger } from "../packages/node/dist/index.js";
 import { cached, installFromNpm } from "../scripts/cache.js";
 import { drivers, execute, medians, newPlace, POLICY, printTable, times } from "./measure.js";
 
-const PEER = "cc-safety-net@2.4.5";
+export const PEER = "cc-safety-net@2.4.5";
 const ROUNDS = 61;
 
 export function installPeer() {
   return cached("peer", PEER, (folder) => installFromNpm(folder, [PEER]));
+}
+
+export function peerCommand() {
+  return [
+    process.execPath,
+    join(installPeer(), "node_modules/cc-safety-net/dist/bin/cc-safety-net.js"),
+    "hook",
+    "-cc",
+  ];
 }
 
 export async function benchProcesses() {
@@ -20,7 +29,7 @@ export async function benchProcesses() {
 
 async function benchIn(surroundings, env) {
   const start = (call) => execute({ ...call, env: { ...call.env, ...env } });
-  const peer = installPeer();
+  const peer = peerCommand();
   const { cwd } = newPlace();
   const event = {
     hook_event_name: "PreToolUse",
@@ -29,10 +38,9 @@ async function benchIn(surroundings, env) {
     tool_name: "Bash",
     tool_input: { command: "ls" },
   };
-  const peerHook = join(peer, "node_modules/cc-safety-net/dist/bin/cc-safety-net.js");
   const subjects = {
     node: () => start({ command: [process.execPath, "-e", "0"] }),
-    peer: () => start({ command: [process.execPath, peerHook, "hook", "-cc"], input: JSON.stringify(event) }),
+    peer: () => start({ command: peer, input: JSON.stringify(event) }),
   };
   const hooks = await drivers("hooks");
   const places = [];

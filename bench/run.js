@@ -6,6 +6,7 @@ import { benchHistory, benchPlugins, largeHistory } from "./decisions.js";
 import { benchDoctor } from "./doctor.js";
 import { benchEscapes } from "./escapes.js";
 import { benchProcesses, installPeer } from "./processes.js";
+import { benchSession } from "./session.js";
 
 let large;
 function history() {
@@ -19,6 +20,7 @@ const among = (names) =>
 const PARTS = {
   escapes: { hosts: among(runtimes), print: () => benchEscapes(among(runtimes)) },
   processes: { hosts: [], print: benchProcesses },
+  session: { hosts: ["claude-code"], print: benchSession },
   plugins: { hosts: [], print: benchPlugins },
   history: { hosts: [], print: () => benchHistory(history()) },
   doctor: { hosts: ["hermes"], print: () => benchDoctor(history()) },
