@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { FINISHED, startModel } from "./model.js";
+import { FINISHED, startModel, TOKENS_PER_REPLY } from "./model.js";
 
 test("a call keeps its namespace, and the parent finishes only after its child has arrived", async () => {
   const model = await startModel();
@@ -26,4 +26,16 @@ test("a call keeps its namespace, and the parent finishes only after its child h
 
   text = { format: { type: "json_schema" } };
   expect(await ask(user)).toMatchObject({ type: "message" });
+});
+
+test("a reply reports its tokens", async () => {
+  const model = await startModel();
+  onTestFinished(model.stop);
+  const body = JSON.stringify({ input: [] });
+  const events = await (await fetch(`${model.url}/namespaced/responses`, { method: "POST", body })).text();
+  const { usage } = JSON.parse(events.match(/^data: (.*completed.*)$/m)?.[1] ?? "").response;
+  expect([usage.input_tokens + usage.output_tokens, usage.total_tokens]).toEqual([
+    TOKENS_PER_REPLY,
+    TOKENS_PER_REPLY,
+  ]);
 });

@@ -49,7 +49,7 @@ export function namespacedResponses(
       const events = [
         { type: "response.created", response },
         ...itemsOf(reply, tools).map((item) => ({ type: "response.output_item.done", item })),
-        { type: "response.completed", response },
+        { type: "response.completed", response: { ...response, usage: usageOf(reply) } },
       ];
       outgoing.setHeader("content-type", "text/event-stream");
       outgoing.end(
@@ -91,6 +91,12 @@ function messagesOf(items: Item[]): ChatMessage[] {
 function textOf(content: Content = ""): string {
   if (typeof content === "string") return content;
   return content.map((part) => part.text ?? part.encrypted_content ?? "").join("");
+}
+
+function usageOf(reply: FixtureResponse): object | undefined {
+  if (!("usage" in reply && reply.usage)) return undefined;
+  const { input_tokens, output_tokens, total_tokens } = reply.usage;
+  return { input_tokens, output_tokens, total_tokens };
 }
 
 function itemsOf(reply: FixtureResponse, tools: Tool[]): object[] {
