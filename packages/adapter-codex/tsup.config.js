@@ -9,7 +9,7 @@ const PLUGIN = `${MARKETPLACE}/plugin`;
 async function buildMarketplace() {
   rmSync(MARKETPLACE, { recursive: true, force: true });
   await buildPrograms(
-    ["hook", "wait", "server"].map((name) => `src/entries/${name}.ts`),
+    ["hook", "wait", "server", "meter"].map((name) => `src/entries/${name}.ts`),
     PLUGIN,
   );
   addHookWrapper(PLUGIN);

@@ -5,6 +5,7 @@ import { runProgram } from "@gate/node/setup";
 import { inspect } from "./doctor/inspect.js";
 import { install, uninstall } from "./doctor/install.js";
 import { rehearse } from "./doctor/rehearse.js";
+import { instructions, tune } from "./doctor/tune.js";
 
 export const runtime: Runtime = {
   id: "codex",
@@ -38,4 +39,6 @@ export const runtime: Runtime = {
   install,
   uninstall,
   rehearse,
+  tune,
+  instructions,
 };

@@ -35,6 +35,7 @@ test("install needs consent and trusts only gate; the doctor then says gated and
   expect(Object.keys(parse(configText(bench)).hooks.state)).toEqual([
     "gate@delegation-gate:hooks/hooks.json:pre_tool_use:0:0",
     "gate@delegation-gate:hooks/hooks.json:pre_tool_use:0:1",
+    "gate@delegation-gate:hooks/hooks.json:subagent_stop:0:0",
   ]);
 
   const before = readTree(bench.userHome);

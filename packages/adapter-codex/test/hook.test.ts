@@ -2,6 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { ATTENDED, createGate } from "@gate/core";
 import { listGrants, openLedger } from "@gate/node";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -9,6 +10,7 @@ import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished, test } from "vitest";
 import { scratch } from "../../../test/support.js";
 import { BUILT_MARKETPLACE } from "../dist/assets.js";
+import { childOf } from "../dist/host/child.js";
 import { DELEGATION } from "../dist/host/event.js";
 import { situationOf } from "../dist/host/situation.js";
 
@@ -75,6 +77,55 @@ test.for([
     stdout: "",
     stderr: expect.stringContaining(cause),
   });
+});
+
+test.for([
+  ["a short brief", { task_name: "a", message: "Read src/app.ts" }, "one tool call would be cheaper"],
+  ["no context", { message: "Fix the bug we discussed" }, "a subagent cannot see this conversation"],
+  ["a fork", { message: "Fix the bug we discussed", fork_context: true }, undefined],
+  ["several items", { items: [{ text: "Read src/app.ts" }, { text: "Then redesign it" }] }, undefined],
+  ["a wake", { target: "a", message: "Fix it" }, undefined, "collaborationfollowup_task"],
+])("the hint for %s", async ([, tool_input, hint, tool_name = "spawn_agent"]) => {
+  const home = scratch();
+  const child = await childOf({ ...SPAWN, tool_name, tool_input }, { home, cwd: home });
+  const request = { session: "s", id: "c", route: tool_name, count: 1, children: [child] };
+  expect(
+    createGate()
+      .decide(request, ATTENDED)
+      .preview.match(/Hint: (.*)\./)?.[1],
+  ).toBe(hint);
+});
+
+const count = (total_tokens) =>
+  line("event_msg", { type: "token_count", info: { total_token_usage: { input_tokens: 1, total_tokens } } });
+
+test.for([
+  ["two turns", count(10) + count(30) + line("event_msg", { type: "token_count", info: null }), 30],
+  ["a count that a model wrote", count(10) + line("response_item", { text: count(99) }), 10],
+  ["a count that was cut short", count(10) + count(3000).slice(0, -7), 10],
+  ["no count", "", "unknown"],
+  ["no transcript", undefined, "unknown"],
+])("a child's tokens with %s", async ([, records, tokens]) => {
+  const home = scratch({ child: header("codex_exec") + records });
+  const agent_transcript_path = records === undefined ? null : join(home, "child");
+  const input = JSON.stringify({
+    session_id: "s",
+    agent_id: "a",
+    cwd: home,
+    model: "m",
+    agent_transcript_path,
+  });
+  const run = spawnSync("sh", [join(PLUGIN, "meter.sh")], { input, env: envOf(home), encoding: "utf8" });
+  expect(run).toMatchObject({ status: 0, stdout: "", stderr: "" });
+  await expect
+    .poll(() => [...openLedger(home).history()], { timeout: 10_000 })
+    .toMatchObject([{ type: "usage", session: "s", child: "a", model: "m", tokens }]);
+});
+
+test("a broken meter does not exit with 2, on which Codex would make the child carry on", () => {
+  const { hooks } = JSON.parse(readFileSync(join(PLUGIN, "hooks/hooks.json"), "utf8"));
+  const env = { ...envOf(scratch()), PLUGIN_ROOT: scratch({ "meter.sh": "exit 2" }) };
+  expect(spawnSync("sh", ["-c", hooks.SubagentStop[0].hooks[0].command], { env }).status).toBe(0);
 });
 
 test("a child's call is nested", () => {

@@ -1,9 +1,8 @@
 import { createBench } from "@gate/harness/testing";
 import { describe, expect, test } from "vitest";
 import { runtime } from "../dist/doctor.js";
-import { CODEX, configure, exec, expectDecisions, gatedCodex, VERSIONS, YOLO } from "./support.js";
+import { CODEX, call, configure, exec, expectDecisions, gatedCodex, VERSIONS, YOLO } from "./support.js";
 
-const call = (name, input) => [{ name, input }];
 const OLDER_MODEL = ["--model", "an-unknown-model"];
 
 describe.each(VERSIONS)("Codex %s", (_, executable) => {
@@ -143,27 +142,4 @@ test("other calls run no hook, a queued message wakes nobody, and the model cann
     ({ messages }) => !JSON.stringify(messages).includes("Look around."),
   );
   expect([model.started(), childRequests.length]).toEqual([["The only job"], 1]);
-});
-
-test("the preview names the model that the child really gets", async () => {
-  const bench = await gatedCodex();
-  bench.write("gate.yaml", "allowance: 2\n");
-  configure(bench, (config) => {
-    config.agents.default_subagent_model = "gpt-6.2-sol";
-  });
-  const { model } = bench;
-  const spawn = (turns) =>
-    call("collaboration.spawn_agent", {
-      task_name: turns,
-      message: model.child(`Fork ${turns}`),
-      fork_turns: turns,
-    });
-  await exec(bench, model.parent("Fork twice.", spawn("none"), spawn("all")));
-  const modelOf = (goal) =>
-    model.requests.find(({ messages }) => messages.at(-1).content?.endsWith(goal)).model;
-  expect(bench.decisions().map(({ preview }) => preview.match(/ on ([\w.-]+)/)[1])).toEqual([
-    modelOf("Fork none"),
-    modelOf("Fork all"),
-  ]);
-  expect(modelOf("Fork none")).toBe("gpt-6.2-sol");
 });

@@ -23,6 +23,9 @@ export async function gatedCodex(executable = CODEX) {
   return bench;
 }
 
+/** One reply of the model, with one call. */
+export const call = (name, input) => [{ name, input }];
+
 export const configText = (bench) => readFileSync(join(bench.home, "config.toml"), "utf8");
 
 export function configure(bench, change) {

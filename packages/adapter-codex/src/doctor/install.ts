@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type Change, shorten, type Target } from "@gate/core";
 import {
@@ -10,6 +10,7 @@ import {
   readTree,
   removePath,
   runProgram,
+  saveBackup,
   writeFiles,
 } from "@gate/node/setup";
 import { BUILT_MARKETPLACE } from "../assets.js";
@@ -100,10 +101,7 @@ function codex({ executable, env, home }: Target, ...args: string[]): Change {
 function backUp({ home }: Target, config: Settings): Change[] {
   if (MARKETPLACE in tableAt(config, "marketplaces")) return [];
   const backup = backupPath(home, configPath(home));
-  const apply = async () => {
-    await mkdir(dirname(backup), { recursive: true, mode: 0o700 });
-    await writeFile(backup, readConfig(configPath(home)) ?? "", { mode: 0o600 });
-  };
+  const apply = () => saveBackup(backup, readConfig(configPath(home)) ?? "");
   return [{ summary: `back up the config to ${backup}`, apply }];
 }
 

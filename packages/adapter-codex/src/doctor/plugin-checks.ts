@@ -65,9 +65,10 @@ export function hookChecks(target: Target, { hooks, settings, projectFileOf }: F
 
 function trustCheck(target: Target, hooks: Hook[]): Check {
   const id = "hooks-trusted";
-  const hook = hooks.find((hook) => !isTrusted(hook));
-  if (!hook) return pass(id, "Codex trusts gate's hooks");
+  if (hooks.every(isTrusted)) return pass(id, "Codex trusts gate's hooks");
   const install = installCommand(target);
+  const hook = hooks.find((hook) => !isTrusted(hook) && hook.eventName !== "subagentStop");
+  if (!hook) return warn(id, "Codex skips the hook that records tokens", install);
   if (!hook.enabled) return opens(id, "gate's hook is switched off", install);
   if (hook.trustStatus !== "modified")
     return opens(id, "Codex skips gate's hook, which is not trusted", install);

@@ -1,13 +1,14 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Env, Target } from "@gate/core";
 import { withAppServer } from "./app-server.js";
 import { copyPlugin, switchesOf, writeConfig } from "./copy.js";
-import { configPath, PLUGIN, readToml, type Settings } from "./profile.js";
+import { configPath, KEYS, PLUGIN, readToml, type Settings } from "./profile.js";
 
 export interface Hook {
   key: string;
+  eventName: string;
   pluginId: string | null;
   enabled: boolean;
   currentHash: string;
@@ -34,6 +35,22 @@ const CARRIED = [
   ["approval_policy"],
   ["features", "daemon_auto_start"],
   ["plugins", PLUGIN],
+  ["model"],
+  ["model_reasoning_effort"],
+  ["agents", "default_subagent_model"],
+  ...Object.values(KEYS),
+];
+
+// What a launcher needs to find its Node, along with the real home.
+const LAUNCHER = [
+  "PATH",
+  "Path",
+  "PATHEXT",
+  "SystemRoot",
+  "ComSpec",
+  "ASDF_DATA_DIR",
+  "VOLTA_HOME",
+  "MISE_DATA_DIR",
 ];
 
 // Nothing listens here. Codex fetches its plugin catalogue whenever it starts.
@@ -52,25 +69,16 @@ export function offline(env: Env): Env {
 export const isTrusted = ({ enabled, trustStatus }: Hook) =>
   enabled && (trustStatus === "trusted" || trustStatus === "managed");
 
-/**
- * Has Codex judge the real profile's plugin files and trust records, in the real folder. It does so from a
- * scratch home, because it writes databases to any home that it starts in.
- */
+/** Has Codex judge the real profile's plugin files and trust records, in the real folder. */
 export async function probe(target: Target, { inProject = true } = {}): Promise<Findings> {
   const config = readToml(configPath(target.home));
-  const scratch = mkdtempSync(join(tmpdir(), "gate-"));
-  try {
-    const home = join(scratch, "codex");
+  return withScratchHome(target, (home, launch) => {
     writeConfig(home, {
       ...(inProject ? switchesOf(config, CARRIED) : { plugins: { [PLUGIN]: { enabled: true } } }),
       ...copyPlugin(target.home, config, home),
     });
-    const { PATH, ASDF_DATA_DIR, VOLTA_HOME, MISE_DATA_DIR } = target.env;
-    // Launchers find their Node below the real home.
-    const launcher = { PATH, ASDF_DATA_DIR, VOLTA_HOME, MISE_DATA_DIR, HOME: target.userHome };
-    const cwd = inProject ? target.cwd : scratch;
-    const env = offline({ ...launcher, CODEX_HOME: home });
-    return await withAppServer(target.executable, { env, cwd: scratch }, async (call) => {
+    const cwd = inProject ? target.cwd : launch.cwd;
+    return withAppServer(target.executable, launch, async (call) => {
       const { data } = await call<{ data: { hooks: Hook[] }[] }>("hooks/list", { cwds: [cwd] });
       const { config: settings, origins } = await call<ConfigReply>("config/read", { cwd });
       return {
@@ -82,6 +90,20 @@ export async function probe(target: Target, { inProject = true } = {}): Promise<
         },
       };
     });
+  });
+}
+
+/** Codex writes databases to any home that it starts in. */
+export async function withScratchHome<T>(
+  { env, userHome }: Target,
+  use: (home: string, launch: { env: Env; cwd: string }) => Promise<T>,
+): Promise<T> {
+  const scratch = mkdtempSync(join(tmpdir(), "gate-"));
+  try {
+    const home = join(scratch, "codex");
+    mkdirSync(home);
+    const launcher = Object.fromEntries(LAUNCHER.map((name) => [name, env[name]]));
+    return await use(home, { env: offline({ ...launcher, HOME: userHome, CODEX_HOME: home }), cwd: scratch });
   } finally {
     rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
   }

@@ -10,6 +10,15 @@ export const PLUGIN = `gate@${MARKETPLACE}`;
 
 export type Settings = Record<string, unknown>;
 
+/** The settings that limit children. */
+export const KEYS = {
+  threads: ["agents", "max_concurrent_threads_per_session"],
+  oldThreads: ["agents", "max_threads"],
+  newerThreads: ["features", "multi_agent_v2", "max_concurrent_threads_per_session"],
+  depth: ["agents", "max_depth"],
+  effort: ["agents", "default_subagent_reasoning_effort"],
+};
+
 export const configPath = (home: string) => join(home, "config.toml");
 /** The marketplace that gate-doctor writes, and that Codex installs from. */
 export const sourceFolder = (home: string) => join(home, "gate-marketplace");
@@ -22,10 +31,14 @@ export function cachedCopies(home: string): string[] {
   return entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(folder, name));
 }
 
+export function parseToml(text: string): Settings {
+  return parse(text.replace(/^\ufeff/, ""), { integersAsBigInt: "asNeeded" });
+}
+
 /** A missing file is empty. */
 export function readToml(path: string): Settings {
   try {
-    return parse((readConfig(path) ?? "").replace(/^\ufeff/, ""), { integersAsBigInt: "asNeeded" });
+    return parseToml(readConfig(path) ?? "");
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The rest of the message quotes the file, which may hold credentials.

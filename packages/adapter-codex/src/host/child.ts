@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import type { Child, Place } from "@gate/core";
-import { readSettings } from "@gate/node";
+import { projectPolicyPaths, readSettings } from "@gate/node";
 import type { ToolEvent } from "./event.js";
 
 const CIPHERTEXT = /^\s*(gAAAAA|[\w+/=-]{40})/;
@@ -18,6 +18,8 @@ export async function childOf(event: ToolEvent, place: Place): Promise<Child> {
   const turns = text(input.fork_turns) ?? "all";
   return {
     goal: joined(text(input.task_name), message),
+    // The older tools can hand over several items, of which `message` is only the first.
+    brief: Array.isArray(input.items) && input.items.length > 1 ? undefined : message,
     forked: isNewer ? turns.toLowerCase() !== "none" : input.fork_context === true,
     ...(await modelOf(event, place)),
   };
@@ -52,9 +54,8 @@ async function modelOf(
   }
 }
 
-function projectConfigs(folder: string): string[] {
-  const above = dirname(folder) === folder ? [] : projectConfigs(dirname(folder));
-  return [join(folder, ".codex", "config.toml"), ...above];
+function projectConfigs(cwd: string): string[] {
+  return projectPolicyPaths(cwd).map((path) => join(dirname(path), ".codex", "config.toml"));
 }
 
 function text(value: unknown): string | undefined {

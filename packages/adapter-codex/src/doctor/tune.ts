@@ -1,0 +1,53 @@
+import { join } from "node:path";
+import type { Change, Target } from "@gate/core";
+import { backupPath, editFile, lowerings, readConfig } from "@gate/node/setup";
+import { catalogue, childModel, exposureOf, type Model, numberAt } from "./exposure.js";
+import { configPath, KEYS, readToml, type Settings } from "./profile.js";
+import { setTomlValue } from "./toml-edit.js";
+
+export async function tune(target: Target): Promise<Change[]> {
+  const path = configPath(target.home);
+  const lowered = frugalValues(readToml(path), await catalogue(target));
+  if (lowered.length === 0) return [];
+  const after = lowered.reduceRight(
+    (text, [key, value]) => setTomlValue(text, key, value),
+    readConfig(path) ?? "",
+  );
+  return editFile("lower the limits on subagents", path, after, {
+    backup: backupPath(target.home, "config.before-tune.toml"),
+  });
+}
+
+/** For both families of tools, since a change of model switches between them. */
+export function frugalValues(config: Settings, models: Model[]): [readonly string[], string | number][] {
+  const threads = [KEYS.threads, KEYS.oldThreads].find((key) => numberAt(config, key) !== undefined);
+  const limits = {
+    atOnce: threads && numberAt(config, threads),
+    depth: numberAt(config, KEYS.depth) ?? 1,
+    effort: exposureOf(config, models).effort,
+  };
+  // Codex refuses every spawn at an effort that it does not list for the model.
+  const canBeLow = childModel(config, models)?.supported_reasoning_levels.some(
+    ({ effort }) => effort === "low",
+  );
+  const keys = {
+    atOnce: threads ?? KEYS.threads,
+    depth: KEYS.depth,
+    ...(canBeLow && { effort: KEYS.effort }),
+  };
+  // This limit outranks the other, and counts the root.
+  const newer = { atOnce: (numberAt(config, KEYS.newerThreads) ?? 0) - 1 };
+  return [
+    ...lowerings(limits, keys),
+    ...lowerings(newer, { atOnce: KEYS.newerThreads }).map(([key, children]): [readonly string[], number] => [
+      key,
+      Number(children) + 1,
+    ]),
+  ];
+}
+
+/** Codex reads the first of these that has any text, so a new one must not be the first. */
+export function instructions({ home }: Target): string {
+  const override = join(home, "AGENTS.override.md");
+  return readConfig(override)?.trim() ? override : join(home, "AGENTS.md");
+}
