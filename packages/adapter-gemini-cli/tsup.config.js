@@ -7,7 +7,7 @@ const EXTENSION = "dist/assets/gemini-cli";
 
 async function buildExtension() {
   rmSync(EXTENSION, { recursive: true, force: true });
-  await buildPrograms(["src/entries/hook.ts"], EXTENSION);
+  await buildPrograms(["src/entries/hook.ts", "src/entries/count.ts"], EXTENSION);
   addHookWrapper(EXTENSION);
   cpSync("extension", EXTENSION, { recursive: true });
   const description = "No subagent starts without a person's yes";

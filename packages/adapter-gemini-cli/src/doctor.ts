@@ -5,6 +5,7 @@ import { always } from "./doctor/always.js";
 import { install, uninstall } from "./doctor/extension.js";
 import { inspect } from "./doctor/inspect.js";
 import { rehearse } from "./doctor/rehearse.js";
+import { instructions, tune } from "./doctor/tune.js";
 import { homeOf } from "./home.js";
 
 export const runtime: Runtime = {
@@ -35,5 +36,7 @@ export const runtime: Runtime = {
   install,
   uninstall,
   rehearse,
+  tune,
+  instructions,
   always,
 };

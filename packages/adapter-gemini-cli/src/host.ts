@@ -1,7 +1,7 @@
 import { type Host, type HostEvent, MODE_VARIABLE } from "@gate/core";
 import { inventCallId, parseEvent, settleFromTranscript } from "@gate/node";
 import { TOOL } from "./facts.js";
-import { homeOf } from "./home.js";
+import { ownHome } from "./home.js";
 import { outcomeOf } from "./host/answers.js";
 import { eventSchema, type Input, inputSchema } from "./host/event.js";
 import { cleared, ID_KEY, questioned } from "./host/marks.js";
@@ -23,7 +23,7 @@ export const host: Host<Reply | undefined> = {
     const input = parseEvent(inputSchema, event).tool_input;
     const { env } = process;
     const { cwd, session_id: session, transcript_path: path } = event;
-    const home = homeOf({ env, cwd, userHome: env.HOME || process.getBuiltinModule("node:os").homedir() });
+    const home = ownHome(cwd);
     const place = { home, cwd, mode: env[MODE_VARIABLE] };
 
     if (event.hook_event_name === "AfterTool") {
@@ -33,7 +33,7 @@ export const host: Host<Reply | undefined> = {
     }
 
     if (path) settleFromTranscript({ home, session, path }, outcomeOf);
-    const children = [{ goal: `${input.agent_name}: ${input.prompt}` }];
+    const children = [{ goal: `${input.agent_name}: ${input.prompt}`, brief: input.prompt }];
     const request = { session, id: inventCallId(), route: TOOL, count: 1, children };
     const translated: HostEvent = {
       kind: "request",

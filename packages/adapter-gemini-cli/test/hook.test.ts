@@ -1,6 +1,8 @@
 // The built hook, run as Gemini CLI runs it.
 import { spawnSync } from "node:child_process";
+import { readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { openLedger } from "@gate/node";
 import { expect, test } from "vitest";
 import { scratch } from "../../../test/support.js";
 import { BUILT_EXTENSION } from "../dist/assets.js";
@@ -32,6 +34,48 @@ test("a question drops the marks that the model wrote, and shows the model's tex
       },
     },
   });
+});
+
+test("a question ends with a hint about the brief", () => {
+  expect(feed(call({ prompt: "Read src/app.ts" })).systemMessage).toMatch(/Hint: one tool call/);
+});
+
+test("each child that changed lately is metered once, and a reply that is written twice counts once", () => {
+  const reply = (id, total) =>
+    `${JSON.stringify({ id, type: "gemini", model: "flash", tokens: { total } })}\n`;
+  const HOME = scratch({
+    "chats/s/done.jsonl": `{"sessionId":"done"}\n${reply("a", 5)}${reply("a", 5)}${reply("b", 7)}{"id":"c","tok`,
+    "chats/s/silent.jsonl": '{"id":"a","type":"gemini","tokens":null}\n',
+    "chats/s/old.jsonl": reply("a", 9),
+    "chats/other/theirs.jsonl": reply("a", 9),
+  });
+  utimesSync(join(HOME, "chats/s/old.jsonl"), 0, 0);
+  const transcript_path = join(HOME, "chats/session.jsonl");
+  const input = JSON.stringify({
+    ...recorded,
+    hook_event_name: "AfterTool",
+    session_id: "s",
+    transcript_path,
+  });
+  const count = () =>
+    spawnSync(process.execPath, [join(BUILT_EXTENSION, "count.cjs")], { input, env: { HOME } });
+  expect([count().status, count().status]).toEqual([0, 0]);
+  expect([...openLedger(join(HOME, ".gemini")).history()]).toMatchObject([
+    { type: "usage", session: "s", child: "done", model: "flash", tokens: 12 },
+  ]);
+});
+
+test("a count that cannot run leaves the child's result alone", () => {
+  const { hooks } = JSON.parse(readFileSync(join(BUILT_EXTENSION, "hooks/hooks.json"), "utf8"));
+  for (const GATE_EXTENSION of [scratch(), BUILT_EXTENSION]) {
+    const options = {
+      input: "{",
+      env: { HOME: scratch(), PATH: process.env.PATH, GATE_EXTENSION },
+      encoding: "utf8",
+    };
+    const run = spawnSync("sh", ["-c", hooks.AfterTool[0].hooks[0].command], options);
+    expect(run).toMatchObject({ status: 0, stdout: "", stderr: "" });
+  }
 });
 
 test("an allowance clears the call, and changes nothing that the child reads", () => {

@@ -93,3 +93,56 @@ test("revoke removes the saved rule, and keeps other rules and every comment", a
   expect(readFileSync(join(target.home, "policies/auto-saved.toml"), "utf8")).toBe(before + after);
   expect(runtime.always.stands(target)).toBe(false);
 });
+
+const agent = (name, more = "") => `---\nname: ${name}\ndescription: Helps\n${more}---\nHelp.\n`;
+const overrides = (agents) => JSON.stringify({ agents: { overrides: agents } });
+const exposureOf = async (target) =>
+  (await runtime.inspect(target)).checks.find(({ id }) => id === "exposure").message;
+
+async function tuned(target) {
+  for (const change of await runtime.tune(target)) await change.apply();
+  expect(await runtime.tune(target)).toEqual([]);
+  return readFileSync(join(target.home, "settings.json"), "utf8");
+}
+
+test("tune lowers the profile's looser agents and loosens none, and the exposure is the loosest's", async () => {
+  const target = await installed({
+    ".gemini/settings.json": overrides({
+      cli_help: { modelConfig: { model: "lite" } },
+      off: { enabled: false },
+    }),
+    ".gemini/agents/slow.md": `\ufeff${agent("slow", "timeout_mins: 60 # long\n")}`.replaceAll("\n", "\r\n"),
+    ".gemini/agents/brief.md": agent("brief", "max_turns: 5\n"),
+    ".gemini/agents/off.md": agent("off", "max_turns: 900\n"),
+    ".gemini/agents/_draft.md": agent("draft"),
+    ".gemini/agents/far.md": agent("far", "kind: remote\n"),
+    ".gemini/agents/broken.md": agent("[broken"),
+    ".gemini/agents/twin.md": agent("twin"),
+    "project/.gemini/agents/twin.md": agent("twin", "max_turns: 3\n"),
+    "project/.gemini/agents/theirs.md": agent("theirs", "max_turns: 25\n"),
+    "project/.gemini/settings.json": overrides({ codebase_investigator: { runConfig: { maxTurns: 2 } } }),
+  });
+  expect(await exposureOf(target)).toBe(
+    "one yes can start any number of subagents of 30 steps each, to a depth of 1, with a time-out of 3600 s, " +
+      "at the default effort on lite for cli_help, or the agent's own model",
+  );
+  expect(JSON.parse(await tuned(target)).agents.overrides).toEqual({
+    cli_help: { modelConfig: { model: "lite" } },
+    off: { enabled: false },
+    codebase_investigator: { runConfig: { maxTurns: 20 } },
+    slow: { runConfig: { maxTurns: 20, maxTimeMinutes: 10 } },
+  });
+  expect(await exposureOf(target)).toContain("25 steps each, to a depth of 1, with a time-out of 600 s");
+});
+
+const LOWERED = '"agents": { "overrides": { "codebase_investigator": { "runConfig": { "maxTurns": 20 } } } }';
+
+test("tune keeps a BOM, CRLF and comments, fills an empty file, and refuses a broken one", async () => {
+  const settings = (text) => installed({ ".gemini/settings.json": text });
+  expect(await tuned(await settings('\ufeff{\r\n  // Mine\r\n  "ui": {}\r\n}'))).toBe(
+    `\ufeff{\r\n  ${LOWERED},\r\n  // Mine\r\n  "ui": {}\r\n}`,
+  );
+  for (const target of [await settings(""), await installed()])
+    expect(JSON.parse(await tuned(target))).toEqual(JSON.parse(`{${LOWERED}}`));
+  await expect(runtime.tune(await settings('{\n"ui":'))).rejects.toThrow("settings.json:2 is not valid JSON");
+});

@@ -27,10 +27,18 @@ test("under yolo every agent is asked about, No starts nothing, and a session gr
   const rest = ["e", "f", "g"].flatMap((name) => invoke(bench, `Job ${name}`, "reviewer"));
   // Gemini CLI joins this to the cancelled message, and the scripted model follows the longer cue.
   await user.say(model.parent("Now do all the rest.", invoke(bench, "Job d"), rest), 2);
-  expect(await user.answer("Job d", "2")).toContain("That makes 2 of 4 this hour. generalist: Job d");
+  expect(await user.answer("Job d", "2")).toContain(
+    "That makes 2 of 4 this hour. Recent subagents used about 2.1k tokens each. generalist: Job d",
+  );
   await user.terminal.waitFor(FINISHED);
   expect(model.started()).toHaveLength(4);
   expect(reasons(bench).filter((reason) => reason !== "ask consent")).toEqual(["block ceiling"]);
+
+  // Block mode holds too, under yolo and a session grant.
+  bench.write("gate.yaml", "mode: block\n");
+  await user.say(bench.delegating(1), 2);
+  await user.terminal.waitFor(new RegExp(`Carry out plan[^]*${FINISHED}`));
+  expect([model.started().length, reasons(bench).at(-1)]).toEqual([4, "block mode"]);
 });
 
 test("an allowance starts unasked, an interrupted child counts, and `always` stands until revoked", async () => {
@@ -72,13 +80,6 @@ test("an allowance starts unasked, an interrupted child counts, and `always` sta
   await bench.headless(bench.delegating(1));
   expect(reasons(bench).at(-1)).toBe("block unattended");
   expect(model.started()).toHaveLength(4);
-});
-
-test("block mode holds under yolo with a person there", async () => {
-  const bench = await gatedGemini("mode: block\n");
-  await attend(bench, bench.delegating(1), ["--yolo"]).terminal.waitFor(FINISHED);
-  expect(bench.model.started()).toEqual([]);
-  expect(reasons(bench)).toEqual(["block mode"]);
 });
 
 test("plan mode stays as strict as it is without gate", async () => {

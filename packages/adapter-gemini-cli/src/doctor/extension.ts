@@ -13,7 +13,7 @@ export function extensionFolder(home: string): string {
 // Gemini CLI loads every folder in `extensions`. Its own command would tie the gate to a source folder.
 export async function install({ home }: Target): Promise<Change[]> {
   const folder = extensionFolder(home);
-  const files = hookFiles(BUILT_EXTENSION, ["hook.cjs", "hooks.json", MANIFEST]);
+  const files = hookFiles(BUILT_EXTENSION, ["hook.cjs", "count.cjs", "hooks.json", MANIFEST]);
   return writeFiles(`write the extension to ${folder}`, folder, files);
 }
 

@@ -8,6 +8,7 @@ import { HOOK_NAMES, NAME, POLICY_FILE } from "../facts.js";
 import { extensionFolder, isDisabled, MANIFEST } from "./extension.js";
 import { precedenceChecks } from "./rivals.js";
 import { listedIn, settingsFor } from "./settings.js";
+import { exposure } from "./tune.js";
 
 const ONE_TOOL: Capability = {
   host: "Gemini CLI",
@@ -27,6 +28,7 @@ export async function inspect(target: Target): Promise<Inspection> {
       installedCheck(target),
       enabledCheck(target),
       hooksCheck(target),
+      exposure(target),
       ...precedenceChecks(target),
     ],
     limitsBlock: true,

@@ -1,11 +1,13 @@
 // Every rule and setting of the user's outranks an extension's, so any that allows an agent silences the question.
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Check, Target } from "@gate/core";
 import { opens, pass, warn } from "@gate/node/setup";
 import { BUILT_IN_AGENTS, TOOL } from "../facts.js";
 import { savedRulesPath } from "../home.js";
 import { isAlways, parseRules, type Rule } from "../rules.js";
+import { customNames } from "./agents.js";
+import { filesAt } from "./files.js";
 import { listedIn, SYSTEM_FOLDER } from "./settings.js";
 
 const ID = "rule-precedence";
@@ -14,7 +16,7 @@ const ID = "rule-precedence";
 const NARROWING = ["mcpName", "commandPrefix", "commandRegex", "toolAnnotations", "subagent"];
 
 export function precedenceChecks(target: Target): Check[] {
-  const names = new Set(["*", TOOL, ...BUILT_IN_AGENTS, ...customAgents(target)]);
+  const names = new Set(["*", TOOL, ...BUILT_IN_AGENTS, ...customNames(target)]);
   const rival = (path: string, name: string, fix: string) =>
     opens(ID, `${path} allows ${name}, which outranks the gate's question`, fix);
 
@@ -51,27 +53,13 @@ function policyFiles(target: Target): string[] {
   const { home, cwd, userHome } = target;
   const extra = ["policyPaths", "adminPolicyPaths"]
     .flatMap((key) => listedIn(target, key))
-    .map(({ item }) => resolve(cwd, item.replace(/^~(?=\/|$)/, userHome)));
+    .map(({ item }) =>
+      resolve(
+        cwd,
+        item.replace(/^~(?=[\\/]|$)/, () => userHome),
+      ),
+    );
   return [...new Set([join(home, "policies"), join(SYSTEM_FOLDER, "policies"), ...extra])].flatMap((path) =>
     filesAt(path, ".toml"),
-  );
-}
-
-function customAgents({ home, cwd }: Target): string[] {
-  const extensions = join(home, "extensions");
-  const owners = (existsSync(extensions) ? readdirSync(extensions) : []).map((name) =>
-    join(extensions, name),
-  );
-  return [home, join(cwd, ".gemini"), ...owners]
-    .flatMap((owner) => filesAt(join(owner, "agents"), ".md"))
-    .flatMap((path) => readFileSync(path, "utf8").match(/(?<=^[ \t-]*name:[ \t]*["']?)[\w-]+/gm) ?? []);
-}
-
-/** The file at a path, or the files in the folder there. */
-function filesAt(path: string, extension: string): string[] {
-  if (!existsSync(path)) return [];
-  const paths = statSync(path).isDirectory() ? readdirSync(path).map((name) => join(path, name)) : [path];
-  return paths.filter(
-    (file) => file.endsWith(extension) && statSync(file, { throwIfNoEntry: false })?.isFile(),
   );
 }
