@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { NOTICES, noticesOf } from "./notices.js";
 import { manifestOf, root } from "./workspace.js";
 
 const COMMITTER = ["-c", "user.name=Gate release", "-c", "user.email=release@gate.invalid"];
@@ -10,11 +11,11 @@ const COMMITTER = ["-c", "user.name=Gate release", "-c", "user.email=release@gat
 export function builtPlugin(runtime) {
   const adapter = join(root, "packages", `adapter-${runtime}`);
   const { version } = manifestOf(adapter);
-  return { files: join(adapter, "dist", "assets", runtime), version };
+  return { files: join(adapter, "dist", "assets", runtime), version, notices: noticesOf(adapter) };
 }
 
 /** Makes `repository` hold exactly this build, as one commit tagged with its version. Says if that was new. */
-export function writeRepository(repository, { files, version }) {
+export function writeRepository(repository, { files, version, notices }) {
   const git = (...args) =>
     execFileSync("git", ["-C", repository, ...COMMITTER, ...args], {
       encoding: "utf8",
@@ -29,6 +30,7 @@ export function writeRepository(repository, { files, version }) {
     if (name !== ".git") rmSync(join(repository, name), { recursive: true });
   cpSync(files, repository, { recursive: true });
   cpSync(join(root, "LICENSE"), join(repository, "LICENSE"));
+  writeFileSync(join(repository, NOTICES), notices);
   // Git for Windows would otherwise give the shell scripts carriage returns.
   writeFileSync(join(repository, ".gitattributes"), "* -text\n");
   git("add", "--all", "--force");

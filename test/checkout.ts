@@ -1,9 +1,8 @@
 // For tests that release or install the project itself.
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { manifestOf } from "../scripts/workspace.js";
 import { root, scratch } from "./support.js";
 
 const IDENTITY = ["-c", "user.name=Test", "-c", "user.email=test@gate.invalid"];
@@ -39,12 +38,3 @@ export const developerEnv = {
     ),
   ),
 };
-
-/** The tarballs of these packages' folders. */
-export async function pack(folders) {
-  const destination = scratch();
-  const filters = folders.map((folder) => `--filter=${manifestOf(folder).name}`);
-  const args = ["scripts/pnpm.js", ...filters, "pack", `--pack-destination=${destination}`];
-  await succeed(process.execPath, args, { cwd: root, env: developerEnv });
-  return readdirSync(destination).map((name) => join(destination, name));
-}

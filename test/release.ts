@@ -25,7 +25,7 @@ export function hostRelease(bench, runtime) {
       const manifest = join(files, name);
       writeFileSync(manifest, readFileSync(manifest, "utf8").replaceAll(built.version, NEXT_VERSION));
     }
-    writeRepository(path, { files, version: NEXT_VERSION });
+    writeRepository(path, { ...built, files, version: NEXT_VERSION });
   }
   return { url, fileUrl, path, version: built.version, publishNext };
 }

@@ -1,4 +1,5 @@
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, writeFileSync } from "node:fs";
+import { NOTICES, noticesOf } from "../../scripts/notices.js";
 import manifest from "./package.json" with { type: "json" };
 
 // Each adapter looks for the files that it installs in `assets`, beside its own code.
@@ -22,5 +23,8 @@ export default {
     // Some UMD entry points, such as jsonc-parser's, cannot find their own files once bundled.
     options.mainFields = ["module", "main"];
   },
-  onSuccess: async () => copyAssets(),
+  async onSuccess() {
+    copyAssets();
+    writeFileSync(`dist/${NOTICES}`, noticesOf(process.cwd(), manifest.devDependencies));
+  },
 };

@@ -6,11 +6,19 @@ import { expect, test } from "vitest";
 import { HERMES } from "../../packages/adapter-hermes/test/support.js";
 import { createStage } from "../../packages/harness/dist/index.js";
 import { offline } from "../../scripts/offline.js";
-import { developerEnv, pack, snapshot, succeed } from "../checkout.js";
+import { developerEnv, snapshot, succeed } from "../checkout.js";
 import { DOCTOR, root, scratch, userEnv } from "../support.js";
 
 const SOURCES = {
-  "its tarball": () => pack([join(root, "apps/doctor")]),
+  "its tarball": async () => {
+    const cwd = scratch();
+    return [
+      join(
+        cwd,
+        (await succeed("npm", ["pack", join(root, "apps/doctor")], { cwd, env: developerEnv })).trim(),
+      ),
+    ];
+  },
   "the repository's git URL": async () => ["--install-links", `git+${pathToFileURL(await snapshot())}`],
 };
 

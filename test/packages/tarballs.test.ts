@@ -1,17 +1,21 @@
 // Every package as the registry would serve it.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { publint } from "publint";
 import { expect, test } from "vitest";
 import { manifestOf, packages, root } from "../../scripts/workspace.js";
-import { developerEnv, pack, succeed } from "../checkout.js";
+import { developerEnv, succeed } from "../checkout.js";
 import { scratch } from "../support.js";
 
 const bin = (name) => join(root, "node_modules/.bin", name);
 const manifests = packages.map(manifestOf);
 
 test("every package passes publint and are-the-types-wrong, and imports and type-checks elsewhere", async () => {
-  const tarballs = await pack(packages);
+  const packed = scratch();
+  const pack = ["scripts/pnpm.js", "--recursive", "--filter=!gate", "pack", `--pack-destination=${packed}`];
+  await succeed(process.execPath, pack, { cwd: root, env: developerEnv });
+  const tarballs = readdirSync(packed).map((name) => join(packed, name));
+  expect(tarballs).toHaveLength(packages.length);
   for (const tarball of tarballs) {
     const { buffer } = new Uint8Array(readFileSync(tarball));
     const { messages } = await publint({ pack: { tarball: buffer }, strict: true, level: "warning" });
