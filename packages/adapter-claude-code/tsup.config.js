@@ -12,6 +12,11 @@ const matcher = "Agent|Task|Workflow|Skill|SendMessage";
 const decide = { type: "command", command: `${command} || exit 2`, timeout: 60, onFailure: "block" };
 // These events only report, so a failure in one has nothing to refuse.
 const observe = { type: "command", command: `${command} >/dev/null 2>&1 || true`, timeout: 60 };
+// Detached, because Claude Code waits for an ordinary hook and ends an `async` one when it exits.
+const record = {
+  type: "command",
+  command: `event=$(cat); { printf %s "$event" | ${command}; } >/dev/null 2>&1 &`,
+};
 
 // Only events that 2.1.84 knows: a single unknown name makes it drop the whole file.
 const hooks = {
@@ -19,6 +24,7 @@ const hooks = {
   PostToolUse: [{ matcher, hooks: [observe] }],
   PostToolUseFailure: [{ matcher, hooks: [observe] }],
   SubagentStart: [{ hooks: [observe] }],
+  SubagentStop: [{ matcher: ".+", hooks: [record] }],
 };
 
 const write = (path, value) => writeJson(`${PLUGIN}/${path}`, value);

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { MODE_VARIABLE, type Runtime } from "@gate/core";
 import { parseVersion } from "@gate/detect";
 import { runProgram } from "@gate/node/setup";
@@ -8,6 +8,7 @@ import { inspect } from "./doctor/inspect.js";
 import { install, uninstall } from "./doctor/install.js";
 import { rehearse } from "./doctor/rehearse.js";
 import { readLayers, variable } from "./doctor/settings.js";
+import { tune } from "./doctor/tune.js";
 import { profileHome } from "./host/place.js";
 
 export const runtime: Runtime = {
@@ -18,8 +19,16 @@ export const runtime: Runtime = {
     tested: ["2.1.358", "2.1.84 (yes or no, for each call)"],
     prompt: "once, session, always, deny",
     yolo: "still asks",
-    routes: ["`Agent` and `Task`", "forks", "teammates", "`Workflow`", "forked skills", "`SendMessage`"],
-    gaps: ["`claude` started from a shell", "`RemoteTrigger`", "waking an idle teammate"],
+    routes: [
+      "`Agent` and `Task`",
+      "forks",
+      "teammates",
+      "`Workflow`",
+      "forked skills",
+      "`SendMessage`",
+      "agents launched from the shell",
+    ],
+    gaps: ["shell launches without the mod", "`RemoteTrigger`", "waking an idle teammate"],
   },
   restart: "running Claude Code sessions",
 
@@ -50,4 +59,6 @@ export const runtime: Runtime = {
   install,
   uninstall,
   rehearse,
+  tune,
+  instructions: ({ home }) => join(home, "CLAUDE.md"),
 };

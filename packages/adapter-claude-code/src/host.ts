@@ -1,7 +1,8 @@
 // The command hook. It decides whatever the mod has not taken on.
+import { existsSync } from "node:fs";
 import type { Host, HostEvent } from "@gate/core";
 import { parseEvent } from "@gate/node";
-import { newCallId, pendingCall, releaseRejected, wasDecided } from "./host/calls.js";
+import { newCallId, outcomeOf, releaseRejected, wasDecided } from "./host/calls.js";
 import { eventSchema, isFromCopilot } from "./host/event.js";
 import { placeOf } from "./host/place.js";
 import { childrenOf } from "./host/routes.js";
@@ -25,7 +26,7 @@ export const host: Host<Reply | undefined> = {
     if (isFromCopilot(input)) return IDLE;
     const event = parseEvent(eventSchema, input);
     const { session_id: session } = event;
-    const subject = event.hook_event_name === "SubagentStart" ? event.agent_id : event.tool_use_id;
+    const subject = "tool_use_id" in event ? event.tool_use_id : event.agent_id;
     if (process.env.DELEGATION_GATE_MOD_HAS?.split(" ").includes(subject)) return IDLE;
 
     const place = placeOf(process.env.CLAUDE_PROJECT_DIR, event.cwd);
@@ -33,10 +34,17 @@ export const host: Host<Reply | undefined> = {
       if (!event.agent_type || wasDecided(place.home, session)) return IDLE;
       return { kind: "escape", place, session, child: { goal: `${event.agent_type} agent ${subject}` } };
     }
+    if (event.hook_event_name === "SubagentStop") {
+      // Claude Code's own side conversations have no type.
+      if (!event.agent_type) return IDLE;
+      const { usageIn } = await import("./host/usage.js");
+      const usage = { session, child: subject, ...(await usageIn(event.agent_transcript_path)) };
+      // This outlives Claude Code, and must not bring back a profile that has since been removed.
+      return existsSync(place.home) ? { kind: "usage", place, usage } : IDLE;
+    }
     if (event.hook_event_name !== "PreToolUse") {
-      // Both events follow only a call that ran, so the person said yes.
-      const id = pendingCall(place.home, session, subject);
-      return id ? { kind: "outcome", place, call: { session, id }, outcome: "started" } : IDLE;
+      const ended = outcomeOf(place.home, event);
+      return ended ? { kind: "outcome", place, ...ended } : IDLE;
     }
 
     const wanted = await childrenOf(event, place);

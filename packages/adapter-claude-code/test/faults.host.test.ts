@@ -69,7 +69,9 @@ test.each([CURRENT, OLD])("Read and Bash start no process of gate's: %s", async 
   const bench = await gatedClaude(executable);
   // The mod and every hook start gate through this one script.
   const mark = join(bench.cwd, "started");
-  tamper(bench, "run-hook.sh", `echo >>'${mark}'; exit 2`);
+  // As a session begins, the mod asks once for the policy's launchers.
+  const noLaunchers = `echo '{"pattern":"^claude","files":[]}'`;
+  tamper(bench, "run-hook.sh", `grep -q '"step":"watch"' && exec ${noLaunchers}; echo >>'${mark}'; exit 2`);
   bench.write(join(bench.cwd, "note.txt"), "A note");
   let startedEarly = true;
   const prompt = bench.model.parent(

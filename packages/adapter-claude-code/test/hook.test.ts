@@ -81,6 +81,49 @@ test("the hook stands down only for the calls that the mod has", () => {
   expect(hook({}, { DELEGATION_GATE_MOD_HAS: `${recorded.tool_use_id}0` })).toMatch(/^ask/);
 });
 
+test("the hook and the mod give a hint from the child's prompt, but not from a message that wakes it", () => {
+  const { hook, run, root, events } = machine();
+  const spawn = { description: "Fix", prompt: "Fix the bug we discussed" };
+  const request = { step: "request", project: root, cwd: root, session: "s", nested: false, attended: true };
+  const byMod = (route) => run("core", { ...request, id: route, route, spawn }).preview;
+  const hint = "Hint: a subagent cannot see this conversation.";
+  expect(hook({ tool_input: spawn })).toContain(hint);
+  expect(byMod("Agent")).toContain(hint);
+  expect(byMod("SendMessage")).not.toContain("Hint");
+
+  hook({ tool_input: { prompt: `${"Go on. ".repeat(100)}The end` } });
+  expect(JSON.stringify(events())).not.toContain("The end");
+});
+
+test("a child's tokens include the cache, count each reply once, and are unknown without a transcript", () => {
+  const usage = { input_tokens: 1, cache_read_input_tokens: 20, cache_creation_input_tokens: 300 };
+  const reply = (id, output_tokens, stop_reason) => ({
+    type: "assistant",
+    message: { id, model: "haiku", stop_reason, usage: { ...usage, output_tokens } },
+  });
+  const lines = [
+    reply("parent", 9),
+    { type: "user" },
+    reply("a", 1),
+    reply("a", 4000),
+    reply("b", 0, "end_turn"),
+  ];
+  const transcript = lines.map((line) => JSON.stringify(line)).join("\n");
+  const { hook, home, events } = machine({ ".claude/a1.jsonl": transcript });
+  for (const [agent_id, agent_type] of [
+    ["a1", "Explore"],
+    ["a2", "Explore"],
+    ["aside", ""],
+  ]) {
+    const agent_transcript_path = join(home, `${agent_id}.jsonl`);
+    hook({ hook_event_name: "SubagentStop", agent_id, agent_type, agent_transcript_path });
+  }
+  expect(events()).toMatchObject([
+    { child: "a1", model: "haiku", tokens: 4642 },
+    { child: "a2", tokens: "unknown" },
+  ]);
+}, 20_000);
+
 test("a repeated call id is a new call", () => {
   const { hook } = machine({ ".claude/gate.yaml": "allowance: 1" });
   expect([hook({}), hook({})]).toEqual(["silent", expect.stringMatching(/^ask/)]);

@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { chmodSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
@@ -8,6 +10,7 @@ import {
   CURRENT,
   calls,
   chat,
+  configure,
   escapes,
   expectFinished,
   gatedClaude,
@@ -102,11 +105,23 @@ test("calls that stream in slowly make one question, and Esc and free text deny"
   expect(grants(bench)).toEqual([]);
 });
 
-test("a teammate, a forked skill and a workflow are asked about too", async () => {
+test("a teammate, a forked skill, a workflow and a shell launch are asked about too", async () => {
   const bench = await gatedClaude();
-  const { agent, skill, workflow } = calls(bench);
+  const { agent, bash, skill, workflow } = calls(bench);
   const forky = skill("forky", "Skill child");
+  const launcher = join(bench.cwd, "app", "claude");
+  bench.write(launcher, '#!/bin/sh\necho "The stand-in got $2"\n');
+  chmodSync(launcher, 0o755);
+  configure(bench, { permissions: { ask: ["Bash(./claude:*)"] } });
   const person = await chat(bench, "bypassPermissions");
+
+  const launch = bench.model.parent("Launch.", [bash('cd app && FOO=1 ./claude -p "fix it"')]);
+  expect(await person.asked(launch)).toContain("Start 1 subagent via claude?");
+  await person.answer(1, /Allow once/);
+  // A yes to gate does not lift the user's own rule.
+  await person.terminal.waitFor("Do you want to proceed");
+  await person.answer(1);
+  await expect.poll(() => bench.model.results()).toEqual(["The stand-in got fix it"]);
 
   await person.asked(bench.model.parent("Scout.", [agent("Refused teammate", { name: "scout" })]));
   await person.answer(4);
@@ -123,12 +138,17 @@ test("a teammate, a forked skill and a workflow are asked about too", async () =
   );
   await person.answer(4);
   await person.terminal.waitFor(/workflow.*(completed|failed)/i);
-  await expect.poll(() => bench.model.results()).toHaveLength(3);
+  await expect.poll(() => bench.model.results()).toHaveLength(4);
 
   await person.asked(bench.model.parent("Scout again.", [agent("Allowed teammate", { name: "ranger" })]));
   await person.answer(1);
   await expect.poll(() => bench.model.started()).toEqual(["Skill child", "Allowed teammate"]);
-  expect([...new Set(bench.decisions().map(({ route }) => route))]).toEqual(["Agent", "Skill", "Workflow"]);
+  expect([...new Set(bench.decisions().map(({ route }) => route))]).toEqual([
+    "Bash",
+    "Agent",
+    "Skill",
+    "Workflow",
+  ]);
 });
 
 test.each([

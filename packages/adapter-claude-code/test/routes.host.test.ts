@@ -1,7 +1,7 @@
 import { createGate } from "@gate/core";
 import { createBench } from "@gate/harness/testing";
 import { openLedger } from "@gate/node";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { runtime } from "../dist/doctor.js";
 import {
   breakMod,
@@ -110,6 +110,19 @@ describe.each(LAYERS)("$layer", ({ executable, modes, broken }) => {
   });
 
   if (executable === OLD) return;
+
+  test("a child that Claude Code's own limit turns away does not count", async () => {
+    const bench = await open("allowance: 2");
+    const wait = async () => {
+      await vi.waitUntil(() => bench.model.results().length === 2, 30_000);
+      return { content: "Done." };
+    };
+    const both = ["First job", "Second job"].map((goal) => calls(bench).agent(goal, {}, wait));
+    const env = { CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS: "1" };
+    await print(bench, bench.model.parent("Crowd in.", both), "bypassPermissions", env);
+    expect(bench.model.started()).toHaveLength(1);
+    expect(bench.events().flatMap(({ outcome }) => outcome ?? [])).toEqual(["unused"]);
+  });
 
   test(`a workflow of 12 under a ceiling of 5 starts ${broken ? "none, since it cannot be counted" : 5}`, async () => {
     const bench = await open("unattended: allow\nceiling: 5");

@@ -64,6 +64,7 @@ export function calls(bench) {
       bench.write(join(folder, name, "SKILL.md"), `---\ndescription: A skill\n${context}---\n${body}\n`);
       return { name: "Skill", input: { skill: name } };
     },
+    bash: (command) => ({ name: "Bash", input: { command } }),
     /** A reply that messages the first agent that the conversation started. */
     wake: (goal) => {
       bench.model.child(goal);
@@ -93,8 +94,8 @@ export async function chat(bench, mode = "default", env = {}) {
       return terminal.waitFor(/Allow once[\s\S]*Deny[\s\S]*esc to/);
     },
     /** A dialog ignores keys for a moment after it opens. So the key is repeated if it must be. */
-    async answer(choice) {
-      const isOpen = () => /❯ \d\. /.test(terminal.screen());
+    async answer(choice, dialog = /❯ \d\. /) {
+      const isOpen = () => dialog.test(terminal.screen());
       if (choice !== "Escape") await this.moveTo(choice);
       let pressedAt = 0;
       const press = () => {
@@ -133,6 +134,7 @@ export function refusals(bench) {
   return new Set(refused.map((message) => message.tool_call_id)).size;
 }
 
+export const usage = (bench) => bench.events().filter(({ type }) => type === "usage");
 export const escapes = (bench) => bench.events().filter(({ type }) => type === "escape");
 
 export const transcripts = (bench) =>

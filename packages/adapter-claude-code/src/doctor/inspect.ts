@@ -8,11 +8,12 @@ import { builtPlugin, installationIn } from "./installation.js";
 import { probe } from "./probe.js";
 import { type Layer, readLayers, setting } from "./settings.js";
 import { settingsChecks } from "./settings-checks.js";
+import { exposure } from "./tune.js";
 
 export async function inspect(target: Target, stage: Stage): Promise<Inspection> {
   const layers = readLayers(target);
   const checks = [...(await pluginChecks(target, stage, layers)), ...settingsChecks(target, layers)];
-  return { checks: [...checks, question(target)] };
+  return { checks: [...checks, question(target), exposure(target, layers)] };
 }
 
 async function pluginChecks(target: Target, stage: Stage, layers: Layer[]): Promise<Check[]> {

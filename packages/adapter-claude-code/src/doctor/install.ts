@@ -1,14 +1,23 @@
 import { existsSync } from "node:fs";
-import { mkdir, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { rm } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Change, Target } from "@gate/core";
 import { inRange } from "@gate/detect";
-import { backupPath, editFile, quoteArgument, readConfig, removePath, writeFiles } from "@gate/node/setup";
+import {
+  backupPath,
+  editFile,
+  hookFiles,
+  quoteArgument,
+  readConfig,
+  removePath,
+  saveBackup,
+  writeFiles,
+} from "@gate/node/setup";
+import { BUILT_PLUGIN } from "../assets.js";
 import { MARKETPLACE, PLUGIN_ID, SUPPORTED } from "../facts.js";
 import { pluginCommand } from "./claude.js";
 import { builtPlugin, cacheFolder, installationIn, marketplaceFolder } from "./installation.js";
-import { readLayer, type Settings, section, userSettingsPath } from "./settings.js";
+import { readLayer, readUserLayer, type Settings, section, userSettingsPath } from "./settings.js";
 
 const PLUGIN_KEYS = ["enabledPlugins", "extraKnownMarketplaces"];
 
@@ -16,10 +25,10 @@ export async function install(target: Target): Promise<Change[]> {
   const { home, version } = target;
   if (inRange(version, SUPPORTED) === "no")
     throw new Error(`gate needs Claude Code ${SUPPORTED}, not ${version}`);
-  const settings = readUserSettings(home);
+  const { settings } = readUserLayer(home);
   const folder = marketplaceFolder(home);
   const built = builtPlugin();
-  const files = new Map([[join("hooks", "node-path"), Buffer.from(`${process.execPath}\n`)], ...built.files]);
+  const files = hookFiles(BUILT_PLUGIN, ["hooks.json", "plugin.json", "marketplace.json"], "hooks");
   const { marketplace, plugin } = installationIn(home);
   const isCurrent = plugin?.version === built.version;
 
@@ -41,7 +50,7 @@ export async function install(target: Target): Promise<Change[]> {
 export async function uninstall(target: Target): Promise<Change[]> {
   const { home } = target;
   const { marketplace, plugin } = installationIn(home);
-  if (marketplace || plugin) readUserSettings(home);
+  if (marketplace || plugin) readUserLayer(home);
   const commands = [
     ...(plugin ? [run(target, ["uninstall", PLUGIN_ID])] : []),
     ...(marketplace ? [run(target, ["marketplace", "remove", MARKETPLACE])] : []),
@@ -59,18 +68,9 @@ function run(target: Target, args: string[]): Change {
   return { summary, apply: async () => void (await pluginCommand(target, args)) };
 }
 
-function readUserSettings(home: string): Settings {
-  const { settings, fault } = readLayer("user", userSettingsPath(home));
-  if (fault) throw new Error(`${fault}. Nothing was changed`);
-  return settings;
-}
-
 function backUp(home: string): Change[] {
   const [path, backup] = [userSettingsPath(home), backupPath(home, userSettingsPath(home))];
-  const apply = async () => {
-    await mkdir(dirname(backup), { recursive: true, mode: 0o700 });
-    await writeFile(backup, readConfig(path) ?? "", { mode: 0o600 });
-  };
+  const apply = () => saveBackup(backup, readConfig(path) ?? "");
   return [{ summary: `back up ${path}, which Claude Code will edit`, apply }];
 }
 

@@ -40,6 +40,13 @@ export function readLayer(scope: Layer["scope"], path: string): Layer {
   }
 }
 
+/** For a command that would change the profile's settings. */
+export function readUserLayer(home: string): Layer {
+  const layer = readLayer("user", userSettingsPath(home));
+  if (layer.fault) throw new Error(`${layer.fault}. Nothing was changed`);
+  return layer;
+}
+
 /** The value in force, and the file that sets it. */
 export function setting(layers: Layer[], key: string, entry?: string) {
   const valueIn = ({ settings }: Layer) =>

@@ -1,20 +1,25 @@
 // Ties what Claude Code reports afterwards to the calls in the ledger.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { openLedger, settleFromTranscript, stateFolder } from "@gate/node";
+import type { Outcome } from "@gate/core";
+import { inventCallId, openLedger, settleFromTranscript, stateFolder } from "@gate/node";
 import * as v from "valibot";
+import type { ToolEvent } from "./event.js";
 
+const PAST_OWN_LIMIT = /^Concurrent subagent limit reached/;
 const REJECTED = /^(User rejected tool use|Error: The user doesn't want to proceed)/;
 
 /** The model's endpoint picks tool call ids, and may repeat them. */
 export function newCallId(toolUseId: string, route: string): string {
-  return `${toolUseId} ${route} ${Date.now()} ${Math.random().toString(36).slice(2)}`;
+  return `${toolUseId} ${route} ${Date.now()} ${inventCallId()}`;
 }
 
-/** The call that the person was asked about under this tool call id. */
-export function pendingCall(home: string, session: string, toolUseId: string): string | undefined {
+/** What there is to record of a call that ran. That it ran means that the person, if asked, said yes. */
+export function outcomeOf(home: string, { session_id: session, tool_use_id: toolUseId, error }: ToolEvent) {
   const claims = claimsOf(home, session).filter(({ id }) => id.startsWith(`${toolUseId} `));
-  return claims.findLast(({ started }) => started === undefined)?.id;
+  const outcome: Outcome = typeof error === "string" && PAST_OWN_LIMIT.test(error) ? "unused" : "started";
+  const claim = claims.findLast(({ started }) => outcome === "unused" || started === undefined);
+  return claim && { call: { session, id: claim.id }, outcome };
 }
 
 /** No hook runs when the person says no, so those questions are closed when the next call comes. */

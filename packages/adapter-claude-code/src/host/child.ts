@@ -10,6 +10,8 @@ export interface Spawn {
 }
 
 const GOAL_LENGTH = 500;
+// More than the hints read, and little enough for a whole fan-out to fit in one message to the core.
+const BRIEF_LENGTH = 4000;
 // Any other type may name a model in its definition, which gate does not see.
 const INHERITING = ["general-purpose", "workflow-subagent", "teammate"];
 
@@ -18,6 +20,11 @@ export function childOf(spawn: Spawn): Child {
   // The description is only a label. The prompt is what the child will do.
   const goal = prompt.startsWith(description) ? prompt : [description, prompt].filter(Boolean).join(": ");
   return { goal: shorten(goal, GOAL_LENGTH), forked: spawn.type === "fork", ...modelOf(spawn) };
+}
+
+/** For a child whose prompt is all that it is given. */
+export function briefedChild(spawn: Spawn): Child {
+  return { ...childOf(spawn), brief: spawn.prompt?.slice(0, BRIEF_LENGTH) };
 }
 
 function modelOf({ type = "general-purpose", model, parentModel }: Spawn): Partial<Child> {

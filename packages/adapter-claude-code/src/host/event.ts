@@ -12,6 +12,8 @@ const toolEventSchema = v.object({
   /** Only inside a child. `agent_type` would not do, since `--agent` sets it on the root too. */
   agent_id: v.optional(v.string()),
   model: v.optional(v.unknown()),
+  /** Only after a call that failed. */
+  error: v.optional(v.unknown()),
 });
 
 export const eventSchema = v.variant("hook_event_name", [
@@ -21,6 +23,13 @@ export const eventSchema = v.variant("hook_event_name", [
     hook_event_name: v.literal("SubagentStart"),
     agent_id: v.string(),
     agent_type: v.optional(v.string()),
+  }),
+  v.object({
+    ...common,
+    hook_event_name: v.literal("SubagentStop"),
+    agent_id: v.string(),
+    agent_type: v.optional(v.string()),
+    agent_transcript_path: v.string(),
   }),
 ]);
 

@@ -1,5 +1,6 @@
 import { join, resolve, sep } from "node:path";
 import { type Env, MODE_VARIABLE, type Place } from "@gate/core";
+import { userHomeOf } from "@gate/node";
 
 export function profileHome(env: Env, userHome: string): string {
   return env.CLAUDE_CONFIG_DIR || join(userHome, ".claude");
@@ -8,12 +9,9 @@ export function profileHome(env: Env, userHome: string): string {
 /** `cwd` follows the agent's shell, and a `cd` out of the project must not shed the project's policy. */
 export function placeOf(project: string | undefined, cwd: string): Place {
   const { env } = process;
-  const userHome =
-    (process.platform === "win32" ? env.USERPROFILE : env.HOME) ||
-    process.getBuiltinModule("node:os").homedir();
   const root = project || cwd;
   return {
-    home: resolve(root, profileHome(env, userHome)),
+    home: resolve(root, profileHome(env, userHomeOf(env))),
     cwd: cwd.startsWith(root + sep) ? cwd : root,
     mode: env[MODE_VARIABLE],
   };

@@ -1,5 +1,5 @@
 import type { Place, Request } from "@gate/core";
-import { childOf } from "./child.js";
+import { briefedChild, childOf } from "./child.js";
 import type { ToolEvent } from "./event.js";
 import { isRecent } from "./situation.js";
 
@@ -13,7 +13,7 @@ export async function childrenOf(event: ToolEvent, place: Place): Promise<Wanted
   switch (event.tool_name) {
     case "Agent":
     case "Task": {
-      const child = childOf({
+      const child = briefedChild({
         description: input("description"),
         prompt: input("prompt"),
         type: input("subagent_type"),

@@ -1,8 +1,8 @@
 // A mod has no Node, so it reaches the policy and the ledger through this program.
 import { createGate, type Question, type Room, type Verdict } from "@gate/core";
-import { handle, loadPolicy, openLedger, parseEvent } from "@gate/node";
+import { handle, loadPolicy, openLedger, parseEvent, shellWatch } from "@gate/node";
 import * as v from "valibot";
-import { childOf } from "./child.js";
+import { briefedChild, childOf } from "./child.js";
 import { placeOf } from "./place.js";
 import { modSituation } from "./situation.js";
 
@@ -13,17 +13,23 @@ const text = v.optional(v.string());
 const question = v.custom<Question>((value) => v.is(v.object({ kind: v.literal("ask") }), value));
 const questions = v.tupleWithRest([question], question);
 
+const call = {
+  session: v.string(),
+  id: v.string(),
+  route: v.string(),
+  nested: v.boolean(),
+  attended: v.boolean(),
+};
+
 const messageSchema = v.variant("step", [
   v.object({
     step: v.literal("request"),
-    session: v.string(),
-    id: v.string(),
-    route: v.string(),
-    nested: v.boolean(),
-    attended: v.boolean(),
+    ...call,
     permissionMode: text,
     spawn: v.object({ description: text, prompt: text, type: text, model: text, parentModel: text }),
   }),
+  v.object({ step: v.literal("shell"), ...call, command: v.string() }),
+  v.object({ step: v.literal("watch") }),
   v.object({ step: v.literal("merge"), questions }),
   v.object({
     step: v.literal("answer"),
@@ -31,21 +37,39 @@ const messageSchema = v.variant("step", [
     answer: v.picklist(["once", "session", "always", "deny"]),
   }),
   v.object({ step: v.literal("unused"), session: v.string(), id: v.string() }),
+  v.object({
+    step: v.literal("usage"),
+    session: v.string(),
+    child: v.string(),
+    model: text,
+    tokens: v.union([v.number(), v.literal("unknown")]),
+  }),
 ]);
 
 export type Message = v.InferOutput<typeof messageSchema>;
 
-export async function serveMod(input: unknown): Promise<Verdict> {
+export async function serveMod(input: unknown): Promise<Verdict | { pattern: string; files: string[] }> {
   const { project, cwd } = parseEvent(v.object({ project: v.string(), cwd: v.string() }), input);
   const place = placeOf(project, cwd);
   const message = parseEvent(messageSchema, input);
   switch (message.step) {
     case "request": {
       const { session, id, route, nested, attended, permissionMode, spawn } = message;
-      const request = { session, id, route, nested, count: 1, children: [childOf(spawn)] };
+      // A skill's text is not known, and an agent that is woken has more to go on than the message.
+      const child = route === "Agent" || route === "Workflow" ? briefedChild(spawn) : childOf(spawn);
+      const request = { session, id, route, nested, count: 1, children: [child] };
       const situation = modSituation(attended, permissionMode);
       return (await handle({ kind: "request", place, request, situation }, ROOM)).verdict;
     }
+    case "shell": {
+      const { session, id, route, nested, attended, command } = message;
+      const [call, situation] = [{ session, id, route, nested }, modSituation(attended)];
+      return (await handle({ kind: "shell", place, call, command, situation }, ROOM)).verdict;
+    }
+    case "watch":
+      return shellWatch(place);
+    case "usage":
+      return (await handle({ kind: "usage", place, usage: message }, ROOM)).verdict;
     case "merge": {
       const [first, ...rest] = message.questions;
       const { policy } = await loadPolicy(place);

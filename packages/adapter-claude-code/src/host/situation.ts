@@ -28,7 +28,7 @@ export function hookSituation(session: string, nested: boolean): Situation {
 }
 
 /** A mod's question shows in bypass mode too. */
-export function modSituation(attended: boolean, permissionMode: string | undefined): Situation {
+export function modSituation(attended: boolean, permissionMode?: string): Situation {
   if (!attended) return UNATTENDED;
   return permissionMode === "dontAsk" ? { ...ATTENDED, canAsk: "no", obstacle: DONT_ASK } : ATTENDED;
 }

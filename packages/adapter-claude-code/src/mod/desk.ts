@@ -4,7 +4,8 @@ import type { Message } from "../host/serve-mod.js";
 
 /** What one handler can do. Each brings its own, since Claude Code times a handler by its own calls. */
 export interface Ports {
-  core(message: Message): Promise<Verdict>;
+  /** Never rejects. A core that cannot run gives a refusal that is `unanswered`. */
+  core(message: Message): Promise<Verdict & { unanswered?: boolean }>;
   ask(question: string, labels: string[]): Promise<string>;
   nap(seconds: number): Promise<unknown>;
   /** The person has interrupted the turn. */
@@ -12,7 +13,7 @@ export interface Ports {
 }
 
 export interface Applicant {
-  request: Extract<Message, { step: "request" }>;
+  request: Extract<Message, { step: "request" | "shell" }>;
   /** Its place in the list of goals. */
   order: number;
   /** Children that share a run are refused together, however late they come. */
@@ -45,7 +46,7 @@ export function createDesk() {
     if (denial) return denial;
 
     deciding++;
-    const verdict = await ports.core(applicant.request).catch(failure);
+    const verdict = await ports.core(applicant.request);
     deciding--;
     if (verdict.kind !== "ask") return verdict;
 
@@ -76,7 +77,7 @@ export function createDesk() {
       fault = failure(error);
     }
     if (group) group.asking = true;
-    const recorded = await ports.core({ step: "answer", questions: questions(), answer }).catch(failure);
+    const recorded = await ports.core({ step: "answer", questions: questions(), answer });
     const verdict = fault ?? (recorded as Decided);
     for (const { run } of members) if (run && verdict.kind === "block") deniedRuns.set(run, verdict);
     group = undefined;

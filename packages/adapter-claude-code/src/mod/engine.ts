@@ -1,6 +1,10 @@
 // The little of Claude Code's mod interface that gate uses.
 
+import type { TokenCounts } from "../tokens.js";
+
 export interface Engine {
+  clock: { sleep(milliseconds: number): Promise<void> };
+  fs: { stat(path: string): Promise<object> };
   plugin: { root: string };
   env: { set(name: string, value: string | undefined): Promise<unknown> };
   process: {
@@ -15,6 +19,8 @@ export interface Engine {
     root(): Promise<string>;
     surfaces(): Promise<string[]>;
     version(): Promise<{ version: string }>;
+    /** Keeps a headless run from exiting before the work is done. It holds up no turn. */
+    waitUntil(work: Promise<unknown>): void;
   };
   ui: { ask(question: string, options: { header: string; options: string[] }): Promise<string> };
 }
@@ -24,6 +30,14 @@ export interface ToolCall {
   tool_use_id: string;
   agentId?: string;
   skill?: string;
+}
+
+export interface ToolCheck {
+  tool: string;
+  /** Absent when a plugin only asks what would happen. */
+  tool_use_id?: string;
+  agentId?: string;
+  input: { command?: string };
 }
 
 export interface AgentSpawn {
@@ -56,13 +70,23 @@ export interface StepResult {
   usage: null;
 }
 
+export interface TurnEnd {
+  turnId: string;
+  agentId?: string;
+  usage?: TokenCounts & { model: string };
+}
+
 export type Stream = AsyncGenerator<object, StepResult>;
 
 interface Events {
   "tool.call": [ToolCall, Promise<object>];
+  "tool.check": [ToolCheck, Promise<{ decision: "allow" | "ask" | "deny"; reason?: string }>];
   "agent.spawn": [AgentSpawn, Promise<{ deny?: string; agentId?: string }>];
   "skill.prompt": [{ skill: string; source: string; frontmatter?: { context?: unknown } }, Promise<object>];
   "classic.SubagentStart": [{ agent_id: string; agent_type: string }, Promise<object>];
+  "classic.SubagentStop": [{ agent_id: string }, Promise<object>];
+  "turn.start": [{ agentId?: string }, Promise<object>];
+  "turn.complete": [TurnEnd, Promise<object>];
   "turn.step": [Step, Stream];
 }
 

@@ -3,11 +3,12 @@
 import type { Spawn } from "../host/child.js";
 import { awaitFreely, type Desk } from "./desk.js";
 import type { Engine, Step, Stream } from "./engine.js";
-import { portsOf, requestOf } from "./ports.js";
+import { callOf, portsOf } from "./ports.js";
 
 /** Spawns that were let through, and have yet to name their child. */
 const launching = new Set<Promise<unknown>>();
-const admitted = new Set<string>();
+/** The children that were decided upon. Claude Code's own side conversations are not among them. */
+export const admitted = new Set<string>();
 /** Children that have begun, and whose first model request is still to come. */
 export const newcomers = new Map<string, { spawn: Spawn; nested: boolean; refusal?: string }>();
 
@@ -42,7 +43,8 @@ export async function checkNewcomer(
   if (!admitted.has(id)) {
     if (newcomer.refusal) return newcomer.refusal;
     const { spawn, nested } = newcomer;
-    const request = await requestOf($, id, { route: "Skill", spawn: { ...spawn, model }, nested });
+    const call = await callOf($, id);
+    const request = { step: "request", ...call, route: "Skill", spawn: { ...spawn, model }, nested } as const;
     const verdict = await desk.admit(ports, { request, order: 0, siblingsDue: () => false });
     if (verdict.kind === "block") {
       newcomer.refusal = verdict.message;

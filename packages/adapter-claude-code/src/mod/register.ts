@@ -3,8 +3,10 @@ import { failure } from "@gate/core";
 import { createDesk } from "./desk.js";
 import type { Engine, On } from "./engine.js";
 import { followMessages, isAgentTool } from "./messages.js";
-import { announce, answerLocally, checkNewcomer, newcomers } from "./newcomers.js";
-import { portsOf, requestOf, seesEveryRoute } from "./ports.js";
+import { recordUsage } from "./meter.js";
+import { admitted, announce, answerLocally, checkNewcomer, newcomers } from "./newcomers.js";
+import { callOf, portsOf, seesEveryRoute } from "./ports.js";
+import { checkCommand, refreshLaunchers, seemsToLaunch } from "./shell.js";
 
 const desk = createDesk();
 const messages = followMessages();
@@ -32,7 +34,8 @@ export function register(on: On): void {
     const { description, prompt, model, parentModel, permissionMode } = event;
     const spawn = { description, prompt, model, parentModel, type: event.fork ? "fork" : event.subagentType };
     const route = workflow ? "Workflow" : resume ? "SendMessage" : "Agent";
-    const request = await requestOf($, id, { route, spawn, permissionMode, nested: loop !== undefined });
+    const call = { ...(await callOf($, id)), route, nested: loop !== undefined };
+    const request = { step: "request", ...call, spawn, permissionMode } as const;
     const ports = portsOf($, next.signal);
 
     messages.arrived(loop, id);
@@ -44,11 +47,38 @@ export function register(on: On): void {
     });
     if (verdict.kind === "block") return { deny: verdict.message };
 
-    const result = await announce(next(event));
-    if (result.deny !== undefined)
-      await ports.core({ step: "unused", session: request.session, id: request.id });
-    return result;
+    const spawned = announce(next(event));
+    // Past one of its own limits, Claude Code throws.
+    const started = await spawned.then(({ deny }) => deny === undefined).catch(() => false);
+    if (!started) await ports.core({ step: "unused", session: request.session, id: request.id });
+    return spawned;
   }).catch(async (_, event, next) => (next.called ? next(event) : { deny: broke(next.error) }));
+
+  // Gate only tightens what the user's own rules say. 2.1.287 would drop the whole mod over the later `tool.run`.
+  on("tool.check", { tool: ["Bash", "PowerShell", "Monitor"] }, async ($, call, next) => {
+    const own = await next(call);
+    if (own.decision === "deny") return own;
+    const verdict = await checkCommand($, desk, call, next.signal);
+    return verdict.kind === "block" ? { decision: "deny" as const, reason: verdict.message } : own;
+  }).catch(async (_, call, next) =>
+    seemsToLaunch(call.input.command) ? { decision: "deny", reason: broke(next.error) } : next(call),
+  );
+
+  on("turn.start", ($, turn, next) => {
+    if (turn.agentId === undefined) refreshLaunchers($);
+    return next(turn);
+  });
+
+  // Unlike the hook's SubagentStop, this also follows a child that is interrupted or runs out of turns.
+  on("turn.complete", async ($, turn, next) => {
+    if (admitted.has(turn.agentId ?? "") && (await seesEveryRoute($)))
+      $.session.waitUntil(recordUsage($, turn));
+    return next(turn);
+  });
+
+  on("classic.SubagentStop", async ($, event, next) =>
+    (await seesEveryRoute($)) ? takeOn($, event.agent_id, { order: 0 }, () => next(event)) : next(event),
+  );
 
   on("skill.prompt", (_, event, next) => {
     // A built-in skill may fork with no frontmatter to say so.
