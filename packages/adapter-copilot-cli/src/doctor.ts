@@ -1,9 +1,11 @@
+import { join } from "node:path";
 import type { Runtime } from "@gate/core";
 import { parseVersion } from "@gate/detect";
 import { runProgram } from "@gate/node/setup";
 import { inspect } from "./doctor/inspect.js";
 import { install, uninstall } from "./doctor/install.js";
 import { rehearse } from "./doctor/rehearse.js";
+import { tune } from "./doctor/tune.js";
 import { homeOf } from "./home.js";
 
 export const runtime: Runtime = {
@@ -17,6 +19,7 @@ export const runtime: Runtime = {
     routes: ["`task`", "`write_agent`"],
     gaps: [
       "agents that start without a `task` call, such as a dynamic workflow's",
+      "agents launched from the shell",
       "blocks under Assisted Permissions",
       "`yolo` has no effect",
     ],
@@ -34,4 +37,6 @@ export const runtime: Runtime = {
   install,
   uninstall,
   rehearse,
+  tune,
+  instructions: ({ home }) => join(home, "copilot-instructions.md"),
 };

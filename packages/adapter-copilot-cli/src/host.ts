@@ -1,8 +1,11 @@
-import { type Host, MODE_VARIABLE } from "@gate/core";
-import { inventCallId, parseEvent } from "@gate/node";
+import { existsSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { type Host, type HostEvent, MODE_VARIABLE, type Place } from "@gate/core";
+import { inventCallId, parseEvent, userHomeOf } from "@gate/node";
+import * as v from "valibot";
 import { homeOf } from "./home.js";
 import { awaitAnswers, settleAnswers } from "./host/answers.js";
-import { argsSchema, eventSchema } from "./host/event.js";
+import { argsSchema, eventSchema, type Stop, stopSchema } from "./host/event.js";
 import { rootSession } from "./host/lineage.js";
 import { ROUTES } from "./host/routes.js";
 import { situationOf } from "./host/situation.js";
@@ -17,12 +20,12 @@ export const host: Host<Reply | undefined> = {
   room: { length: 600 },
 
   async translate(input) {
+    if (v.is(stopSchema, input)) return usageOf(input);
     const event = parseEvent(eventSchema, input);
     const childrenOf = ROUTES.get(event.toolName);
     if (!childrenOf) return { kind: "idle" };
-    const { env } = process;
-    const userHome = env.HOME || process.getBuiltinModule("node:os").homedir();
-    const home = homeOf({ env, userHome, cwd: event.cwd });
+    const place = placeOf(event.cwd);
+    const { home } = place;
     const session = rootSession(home, event);
 
     if (event.toolResult !== undefined) {
@@ -35,9 +38,9 @@ export const host: Host<Reply | undefined> = {
     const nested = Boolean(event.parentAgentId);
     return {
       kind: "request",
-      place: { home, cwd: event.cwd, mode: env[MODE_VARIABLE] },
+      place,
       request: { session, id: inventCallId(), route: event.toolName, nested, ...children },
-      situation: situationOf(home, session, env.GATE_HOST_PID),
+      situation: situationOf(home, session, process.env.GATE_HOST_PID),
     };
   },
 
@@ -52,3 +55,17 @@ export const host: Host<Reply | undefined> = {
     };
   },
 };
+
+function placeOf(cwd: string): Place {
+  const { env } = process;
+  return { home: homeOf({ env, userHome: userHomeOf(env), cwd }), cwd, mode: env[MODE_VARIABLE] };
+}
+
+async function usageOf({ transcriptPath, agentId: child, timestamp, cwd }: Stop): Promise<HostEvent> {
+  const { usageIn } = await import("./host/usage.js");
+  const session = basename(dirname(transcriptPath));
+  const usage = { session, child, ...(await usageIn(transcriptPath, child, timestamp)) };
+  const place = placeOf(cwd);
+  // This outlives Copilot, and must not bring back a profile that has since been removed.
+  return existsSync(place.home) ? { kind: "usage", place, usage } : { kind: "idle" };
+}

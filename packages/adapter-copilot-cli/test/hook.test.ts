@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratch } from "../../../test/support.js";
 import { BUILT_PLUGIN } from "../dist/assets.js";
+import { usageIn } from "../dist/host/usage.js";
 import recorded from "./fixtures/task.1.0.102.json" with { type: "json" };
 
 function feed(input, files = {}) {
@@ -36,6 +37,28 @@ test.each([
 ])("write_agent to %j wakes %s", (target, count) => {
   const reply = feed(call({ toolName: "write_agent", toolArgs: { message: "More", ...target } }));
   expect(reply.permissionDecisionReason).toContain(`Start ${count}`);
+});
+
+test("a question has a hint from the child's prompt", () => {
+  const reply = feed(call({ toolArgs: { prompt: "Read README.md" } }));
+  expect(reply.permissionDecisionReason).toContain("Hint: one tool call would be cheaper.");
+});
+
+test("a child's tokens are found behind megabytes of other events, and are unknown if none are reported", async () => {
+  const usage = { model: "small", inputTokens: 100, outputTokens: 5 };
+  const run = (agentId, ...middle) => [
+    { type: "subagent.started", agentId, data: {} },
+    ...middle,
+    { type: "assistant.message", agentId, data: {} },
+    { type: "hook.start", data: { hookType: "subagentStop", input: { agentId, timestamp: 7 } } },
+  ];
+  const request = (agentId) => ({ type: "session.usage_record", agentId, data: { usage } });
+  const padding = { type: "tool.execution_complete", data: { text: "x".repeat(3e6) } };
+  const events = [...run("a1", request("a1"), request(), padding, request("a1")), ...run("a2")];
+  const folder = scratch({ "events.jsonl": events.map((event) => JSON.stringify(event)).join("\n") });
+  const path = join(folder, "events.jsonl");
+  expect(await usageIn(path, "a1", 7)).toEqual({ model: "small", tokens: 210 });
+  expect(await usageIn(path, "a2", 7)).toEqual({ tokens: "unknown" });
 });
 
 test("an allowed call and another tool get no reply, so Copilot's own rules apply", () => {

@@ -1,5 +1,6 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { readJsonc } from "@gate/node/setup";
 import { expect, test } from "vitest";
 import { scratch } from "../../../test/support.js";
 import { runtime } from "../dist/doctor.js";
@@ -49,4 +50,29 @@ test("uninstall leaves the user's own hooks", async () => {
   await apply(runtime.uninstall(target));
   expect(readdirSync(target.home, { recursive: true })).toEqual(["hooks", join("hooks", "mine.json")]);
   expect(await openings(target)).toEqual(["hook-installed"]);
+});
+
+test.each(["", "\ufeff", "// Mine", "{}", '{ "subagents": { "maxDepth": 9, }, }'])(
+  "settings saved as %j are tuned, once",
+  async (text) => {
+    const target = await installed({ ".copilot/settings.json": text });
+    await apply(runtime.tune(target));
+    expect(readJsonc(join(target.home, "settings.json"))).toEqual({
+      subagents: { maxConcurrency: 2, maxDepth: 1 },
+    });
+    expect(await runtime.tune(target)).toEqual([]);
+  },
+);
+
+test("exposure is the profile's, and tune keeps a tighter value", async () => {
+  const agents = { "general-purpose": { model: "small", effortLevel: "inherit" } };
+  const target = await installed({
+    ".copilot/config.json": JSON.stringify({ effortLevel: "high", subagents: { maxConcurrency: 1, agents } }),
+    "repo/src/.github/copilot/settings.json": '{ "subagents": { "maxDepth": 1 } }',
+  });
+  expect((await runtime.inspect(target)).checks.at(-1).message).toContain(
+    "1 subagent of unlimited steps each, to a depth of 4, with no time-out, at high effort on small",
+  );
+  await apply(runtime.tune(target));
+  expect(readJsonc(join(target.home, "settings.json"))).toEqual({ subagents: { maxDepth: 1 } });
 });

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { TOKENS_PER_REPLY } from "@gate/harness";
 import { expect, test } from "vitest";
-import { gatedCopilot, PROGRAMS, reasons, task } from "./support.js";
+import { gatedCopilot, PROGRAMS, reasons, task, usage } from "./support.js";
 
 const yolo = (bench, prompt, env = {}) => bench.run(["--yolo", "-p", prompt], env);
 
@@ -14,18 +15,25 @@ test("headless under --yolo no child starts, and block mode outranks an allowanc
   expect(reasons(bench)).toEqual(["block unattended", "block mode"]);
 });
 
-test("descendants count toward the root's ceiling, under --yolo", async () => {
+test("descendants count toward the root's ceiling under --yolo, each with its own tokens", async () => {
   const bench = await gatedCopilot("unattended: allow\nceiling: 3\n");
   const chain = task(
     bench,
     "Depth 1",
     {},
+    [{ name: "list_agents", input: {} }],
     task(bench, "Depth 2", {}, task(bench, "Depth 3", {}, task(bench, "Depth 4"))),
   );
   await yolo(bench, bench.model.parent("Go deep.", chain, task(bench, "A sibling")));
   expect(bench.model.started()).toEqual(["Depth 1", "Depth 2", "Depth 3"]);
   expect(reasons(bench).slice(3)).toEqual(["block ceiling", "block ceiling"]);
   expect(new Set(bench.decisions().map(({ session }) => session)).size).toBe(1);
+  const { session } = bench.decisions()[0];
+  await expect
+    .poll(() => usage(bench).sort((a, b) => b.tokens - a.tokens))
+    .toMatchObject(
+      [3, 2, 2].map((requests) => ({ session, model: "gpt-4.1", tokens: requests * TOKENS_PER_REPLY })),
+    );
 });
 
 test("`nested: block` stops a child, and not the root", async () => {
@@ -71,6 +79,7 @@ test("write_agent wakes a child only with a yes, and a scope cannot be counted",
     "block unattended",
     "block uncountable",
   ]);
+  await expect.poll(() => usage(bench)).toMatchObject([{ tokens: 2 * TOKENS_PER_REPLY }]);
 });
 
 test("other tool calls start no process of gate's", async () => {

@@ -25,6 +25,11 @@ export function task(bench, goal, input = {}, ...replies) {
 }
 
 export const reasons = (bench) => bench.decisions().map(({ decision, reason }) => `${decision} ${reason}`);
+/** The latest report on each child. */
+export function usage(bench) {
+  const reports = bench.events().filter(({ type }) => type === "usage");
+  return [...new Map(reports.map((report) => [report.child, report])).values()];
+}
 export const outcomes = (bench) => bench.events().flatMap(({ outcome }) => outcome ?? []);
 
 /** A person at Copilot's terminal, whose first message is `prompt`. */

@@ -6,6 +6,7 @@ import { BUILT_PLUGIN } from "../assets.js";
 import { NAME } from "../hooks.js";
 import { HOOK_FILE, hasOwnHook, installedPlugin, ownFiles } from "./install.js";
 import { hookSwitches, settingsFor } from "./settings.js";
+import { exposure } from "./tune.js";
 
 const HOOKS_HOLD: Capability = {
   host: "Copilot CLI",
@@ -15,7 +16,7 @@ const HOOKS_HOLD: Capability = {
 };
 
 export async function inspect(target: Target): Promise<Inspection> {
-  return { checks: [versionCheck(target), installedCheck(target), switchCheck(target)] };
+  return { checks: [versionCheck(target), installedCheck(target), switchCheck(target), exposure(target)] };
 }
 
 function versionCheck({ version }: Target): Check {

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import type { Target } from "@gate/core";
 import { readJsonc, valueAt } from "@gate/node/setup";
 
+const PROFILE_FILES = ["config.json", "settings.json"];
 const PROJECT_FILES = [
   ".claude/settings.json",
   ".claude/settings.local.json",
@@ -13,13 +14,15 @@ const PROJECT_FILES = [
 /** Each file's value for a key, where it has one. A later file overrides an earlier one. */
 export function settingsFor({ home, cwd }: Target, ...key: string[]): { path: string; value: unknown }[] {
   const root = repositoryOf(cwd) ?? cwd;
-  return [
-    join(home, "config.json"),
-    join(home, "settings.json"),
-    ...PROJECT_FILES.map((name) => join(root, name)),
-  ]
+  return [...PROFILE_FILES.map((name) => join(home, name)), ...PROJECT_FILES.map((name) => join(root, name))]
     .map((path) => ({ path, value: valueAt(readJsonc(path), key) }))
     .filter(({ value }) => value !== undefined);
+}
+
+/** For a key that no project can set. */
+export function profileSetting({ home }: Target, ...key: string[]): unknown {
+  const values = PROFILE_FILES.map((name) => valueAt(readJsonc(join(home, name)), key));
+  return values.findLast((value) => value !== undefined);
 }
 
 /** The files that set `disableAllHooks`. */

@@ -13,9 +13,19 @@ export const eventSchema = v.object({
   toolResult: v.optional(v.unknown()),
 });
 
+/** A child has ended a turn. `transcriptPath` is the root session's events. */
+export const stopSchema = v.object({
+  stopReason: v.string(),
+  agentId: id,
+  cwd: v.string(),
+  timestamp: v.number(),
+  transcriptPath: v.string(),
+});
+
 // Some releases hand over the arguments as JSON text.
 const args = v.looseObject({});
 export const argsSchema = v.object({ toolArgs: v.union([v.pipe(v.string(), v.parseJson(), args), args]) });
 
 export type CopilotEvent = v.InferOutput<typeof eventSchema>;
+export type Stop = v.InferOutput<typeof stopSchema>;
 export type Args = Record<string, unknown>;

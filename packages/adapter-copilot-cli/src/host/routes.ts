@@ -9,7 +9,8 @@ export const ROUTES = new Map<string, (args: Args) => Children>([
 ]);
 
 function start({ prompt, description, model }: Args): Children {
-  return { count: 1, children: [{ goal: text(prompt) ?? text(description) ?? "", model: text(model) }] };
+  const brief = text(prompt);
+  return { count: 1, children: [{ goal: brief ?? text(description) ?? "", brief, model: text(model) }] };
 }
 
 /** A message starts another turn in each agent that it reaches. A `scope` does not say how many that is. */
