@@ -1,14 +1,7 @@
 export type { AllowReason, AskReason, BlockReason, Standing } from "./decide.js";
 export { DAY, type Duration } from "./duration.js";
-export {
-  createGate,
-  failure,
-  type Gate,
-  type GateSettings,
-  type Question,
-  type Refusal,
-  type Verdict,
-} from "./gate.js";
+export { createGate, type Gate } from "./gate.js";
+export { type Delegation, DelegationRefusedError } from "./guard.js";
 export type { Host, HostEvent, Place } from "./host.js";
 export { LAUNCHERS, type Launcher, launchPattern } from "./launchers.js";
 export { MODE_VARIABLE, type Mode, parseMode } from "./mode.js";
@@ -29,8 +22,10 @@ export type {
   Target,
   ToolCall,
 } from "./runtime.js";
+export type { GateSettings } from "./settings.js";
 export { ATTENDED, type Fact, fact, type Obstacle, type Situation, UNATTENDED } from "./situation.js";
 export { type Book, createMemoryStore, type DecisionEvent, type LogEvent, type Store } from "./store.js";
 export { applyEntry, type Entry, emptyTally, type Tally } from "./tally.js";
 export { messageOf, plural, sanitize, shorten } from "./text.js";
+export { failure, type Question, type Refusal, type Verdict } from "./verdict.js";
 export { period } from "./wording.js";

@@ -1,10 +1,12 @@
 import type { AllowReason, AskReason, BlockReason } from "./decide.js";
+import { DAY, HOUR } from "./duration.js";
 import type { Call, Grant, Outcome, Usage } from "./request.js";
 import { applyEntry, type Entry, emptyTally, type Tally } from "./tally.js";
 
 /** `profile` holds `always` and recent usage, `daily` the claims of all sessions, and each session has its own. */
 export type Book = "profile" | "daily" | `session:${string}`;
 
+/** The log's record of one decision. */
 export interface DecisionEvent extends Call {
   type: "decision";
   route: string;
@@ -35,16 +37,33 @@ export interface Store {
   log(event: LogEvent): void;
 }
 
-/** A store that lasts as long as the process, and keeps no log. */
-export function createMemoryStore(): Store {
-  const tallies = new Map<Book, Tally>();
-  const read = (book: Book) => tallies.get(book) ?? emptyTally();
+/**
+ * A store that lasts as long as the process, and keeps no log. It forgets a session, grants included, once that
+ * has been idle for a day and none of its children can count any more.
+ */
+export function createMemoryStore(now: () => number = Date.now): Store {
+  const books = new Map<Book, { tally: Tally; usedAt: number; keepFor: number }>();
+  let sweptAt = now();
+
+  function open(book: Book) {
+    const at = now();
+    if (Math.abs(at - sweptAt) > HOUR) {
+      sweptAt = at;
+      for (const [name, { usedAt, keepFor }] of books)
+        if (name.startsWith("session:") && at - usedAt > keepFor) books.delete(name);
+    }
+    const kept = books.get(book) ?? { tally: emptyTally(), usedAt: at, keepFor: DAY };
+    kept.usedAt = at;
+    return kept;
+  }
+
   return {
-    read,
+    read: (book) => open(book).tally,
     append(book, entry) {
-      const tally = read(book);
-      applyEntry(tally, entry);
-      tallies.set(book, tally);
+      const kept = open(book);
+      applyEntry(kept.tally, entry);
+      if (entry.type === "claim") kept.keepFor = Math.max(kept.keepFor, entry.until - entry.at);
+      books.set(book, kept);
     },
     log() {},
   };

@@ -16,5 +16,6 @@ export { handle, respond } from "./respond.js";
 export { readEvent, runHook } from "./run-hook.js";
 export { readSettings } from "./settings-file.js";
 export { shellWatch } from "./shell/watch.js";
+export { terminalPrompt } from "./terminal-prompt.js";
 export { inventCallId, type Search, settleFromTranscript } from "./transcript.js";
 export { userHomeOf } from "./user-home.js";
