@@ -1,7 +1,7 @@
 import { readStanding } from "./admit.js";
 import { type Bookkeeping, keepBooks } from "./bookkeeping.js";
 import { decide } from "./decide.js";
-import { type Delegation, DelegationRefusedError, requestFor } from "./guard.js";
+import { type Delegation, DelegationRefusedError, randomId, requestFor } from "./guard.js";
 import { mergePolicy } from "./policy.js";
 import { DEFAULT_ROOM } from "./preview.js";
 import type { Answer, Call, Request } from "./request.js";
@@ -77,7 +77,7 @@ export function createGate(settings: GateSettings = {}): Gate {
       if (typeof start !== "function" || typeof describe !== "function")
         throw new TypeError("gate: guard needs the function to gate, and one that describes its children");
       return async function (this: unknown, ...args): Promise<Awaited<ReturnType<typeof start>>> {
-        ownSession ??= crypto.randomUUID();
+        ownSession ??= randomId();
         const usual = { session: ownSession, route: start.name || "guard" };
         const verdict = await orRefuse(() => gate.authorize(requestFor(describe(...args), usual)));
         if (verdict.kind === "block") throw new DelegationRefusedError(verdict);

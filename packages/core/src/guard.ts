@@ -22,6 +22,13 @@ export class DelegationRefusedError extends Error {
   }
 }
 
+// A global in Node, browsers and workers alike.
+declare const crypto: { randomUUID(): string };
+
+export function randomId(): string {
+  return crypto.randomUUID();
+}
+
 /** Fills in what a delegation leaves out. */
 export function requestFor(delegation: Delegation, usual: Pick<Request, "session" | "route">): Request {
   const given = typeof delegation === "string" ? [delegation] : delegation;
@@ -32,7 +39,7 @@ export function requestFor(delegation: Delegation, usual: Pick<Request, "session
   if (!children.every((child) => typeof child?.goal === "string"))
     throw new TypeError("`describe` must give each child a goal, as text");
   // A `session` that is there but undefined fails, rather than borrowing the yes of another conversation.
-  return { ...usual, id: crypto.randomUUID(), count: children.length, ...parts, children };
+  return { ...usual, id: randomId(), count: children.length, ...parts, children };
 }
 
 function isList(value: unknown): value is readonly (string | Child)[] {
