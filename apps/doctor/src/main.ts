@@ -10,6 +10,11 @@ const program = new Command("gate-doctor")
   .option("-p, --profile <profile>", "a profile's name or directory (default: the active one)")
   .option("-r, --runtime <runtime>", "one runtime (default: every runtime on PATH)")
   .option("--all", "every profile")
+  .option(
+    "--adapter <path>",
+    "cover the runtime of this adapter: a file, or a package's folder",
+    (path, earlier: string[] = []) => [...earlier, path],
+  )
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError("Run gate-doctor --help for the commands.")
   .exitOverride();
@@ -19,6 +24,8 @@ type Load = () => Promise<{ run(options: never, ...args: never[]): Promise<numbe
 function command(usage: string, description: string, load: Load): Command {
   const added = program.command(usage).description(description);
   return added.action(async () => {
+    const { adapter } = program.opts<{ adapter?: string[] }>();
+    if (adapter) await (await import("./runtimes.js")).addAdapters(adapter);
     const { run } = await load();
     process.exitCode = await run(added.optsWithGlobals() as never, ...(added.processedArgs as never[]));
   });
@@ -77,6 +84,7 @@ const { operands, unknown } = new Command()
   .option("-p, --profile <_>")
   .option("-r, --runtime <_>")
   .option("--all")
+  .option("--adapter <_>")
   .parseOptions(process.argv.slice(2));
 const isBare =
   operands.length === 0 && !unknown.some((arg) => !arg.startsWith("-") || arg === "-h" || arg === "--help");

@@ -14,7 +14,7 @@ import {
 import { withStage } from "@gate/harness";
 import which from "which";
 import { complain } from "./output.js";
-import { RUNTIMES } from "./runtimes.js";
+import { addedIds, knownRuntimes } from "./runtimes.js";
 import { UsageError } from "./usage-error.js";
 
 export interface Selection {
@@ -35,21 +35,23 @@ export interface Subject {
 
 export const machine: Machine = { env: process.env, cwd: process.cwd(), userHome: homedir() };
 
-/** The runtimes named, or else all that are on PATH. */
+/** The runtimes named, or else those of --adapter, or else all that are on PATH. */
 export function installedRuntimes(selection: Selection, named: readonly string[] = []): Installed[] {
-  const ids = new Set(
-    [...named, ...(selection.runtime ? [selection.runtime] : [])].map((id) => id.toLowerCase()),
-  );
-  const unknown = [...ids].find((id) => !RUNTIMES.some((runtime) => runtime.id === id));
+  const runtimes = knownRuntimes();
+  const wanted = [...named, ...(selection.runtime ? [selection.runtime] : [])];
+  const ids = new Set(wanted.length > 0 ? wanted.map((id) => id.toLowerCase()) : addedIds());
+  const unknown = [...ids].find((id) => !runtimes.some((runtime) => runtime.id === id));
   if (unknown !== undefined)
-    throw new UsageError(`Unknown runtime "${unknown}". Choose from: ${idsOf(RUNTIMES)}.`);
+    throw new UsageError(`Unknown runtime "${unknown}". Choose from: ${idsOf(runtimes)}.`);
 
-  return RUNTIMES.filter(({ id }) => ids.size === 0 || ids.has(id)).flatMap((runtime) => {
-    const executable = which.sync(runtime.command, { nothrow: true });
-    if (!executable && ids.size > 0)
-      throw new Error(`${runtime.id} is not installed: ${runtime.command} is not on PATH.`);
-    return executable ? [{ runtime, executable: resolve(executable) }] : [];
-  });
+  return runtimes
+    .filter(({ id }) => ids.size === 0 || ids.has(id))
+    .flatMap((runtime) => {
+      const executable = which.sync(runtime.command, { nothrow: true });
+      if (!executable && ids.size > 0)
+        throw new Error(`${runtime.id} is not installed: ${runtime.command} is not on PATH.`);
+      return executable ? [{ runtime, executable: resolve(executable) }] : [];
+    });
 }
 
 /** Never empty. Versions are left unknown, since asking for one starts the runtime. */
@@ -58,7 +60,7 @@ export function findSubjects(selection: Selection, named?: readonly string[]): S
   if (wanted !== undefined && all) throw new UsageError("Choose -p or --all, not both.");
   const installed = installedRuntimes(selection, named);
   if (installed.length === 0)
-    throw new Error(`No supported runtime is on PATH. Gate supports: ${idsOf(RUNTIMES)}.`);
+    throw new Error(`No supported runtime is on PATH. Gate supports: ${idsOf(knownRuntimes())}.`);
 
   const subjectOf = ({ runtime, executable }: Installed, profile: Profile): Subject => ({
     runtime,
