@@ -186,9 +186,6 @@ importers:
       '@gate/harness':
         specifier: workspace:*
         version: link:../harness
-      '@gate/node':
-        specifier: workspace:*
-        version: link:../node
       '@langchain/core':
         specifier: 1.5.7
         version: 1.5.7(@opentelemetry/api@1.9.1)(openai@7.83.0(ws@8.23.4)(zod@4.6.7))(ws@8.23.4)
@@ -258,9 +255,6 @@ importers:
       '@gate/harness':
         specifier: workspace:*
         version: link:../harness
-      '@gate/node':
-        specifier: workspace:*
-        version: link:../node
       '@openai/agents':
         specifier: 0.20.0
         version: 0.20.0(ws@8.23.4)(zod@4.6.7)
