@@ -14,6 +14,7 @@ export interface Capability {
   remedy: string;
 }
 
+/** Whether a host has a capability, with the sentence that says so. */
 export interface Finding extends Obstacle {
   supported: Fact;
 }
@@ -24,6 +25,7 @@ export function parseVersion(text: string | null | undefined): string | undefine
   return version?.startsWith("0.0.0") ? undefined : version;
 }
 
+/** Whether a version is in a semver range. It is unknown if the text holds no version. */
 export function inRange(version: string | null | undefined, range: string): Fact {
   const parsed = parseVersion(version);
   return fact(parsed === undefined ? undefined : satisfies(parsed, range));
@@ -46,6 +48,7 @@ export function downgradeOf({ supported, cause, remedy }: Finding): Obstacle | u
   return supported === "yes" ? undefined : { cause: `${cause}, so approve mode acts as block`, remedy };
 }
 
+/** The mode in force, which is block on a host that can never ask. */
 export function effectiveMode(configured: Mode, downgrade: Obstacle | undefined): Mode {
   return downgrade ? "block" : configured;
 }

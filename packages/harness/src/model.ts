@@ -32,6 +32,7 @@ export interface ScriptedModel {
   stop(): Promise<void>;
 }
 
+/** What a parent says once its script has run out. */
 export const FINISHED = "The scripted model has finished.";
 const CHILD_FINISHED = "The scripted child has finished.";
 const [INPUT, OUTPUT] = [1000, 50];
@@ -55,6 +56,7 @@ interface Script {
   replies: Reply[];
 }
 
+/** Starts a scripted model on a free loopback port. */
 export async function startModel(): Promise<ScriptedModel> {
   // Imported late, because it is by far the largest thing that gate-doctor loads.
   const { LLMock } = await import("@copilotkit/aimock");

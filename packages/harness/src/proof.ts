@@ -13,6 +13,7 @@ interface Run {
   lastWords: string;
 }
 
+/** A proof's verdict, and the check that reports it. */
 export interface Proof {
   result: "gated" | "off" | "open" | "unverified";
   check: Check;

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Machine, Stage, Target } from "@gate/core";
 
+/** A stage that its maker must remove. */
 export interface DisposableStage extends Stage {
   dispose(): void;
 }
@@ -64,6 +65,7 @@ export function createStage({ env, userHome: realHome }: Machine, modelUrl = NOW
   };
 }
 
+/** Runs a function on a new stage, and then removes the stage. */
 export async function withStage<T>(
   machine: Machine,
   use: (stage: Stage) => Promise<T>,

@@ -29,6 +29,7 @@ export interface Bench extends Target {
 
 const versions = new Map<string, Promise<string | undefined>>();
 
+/** Makes a bench without the gate, which `install` adds. Call it inside a test. */
 export async function createBench(runtime: Runtime, executable: string): Promise<Bench> {
   const model = await startModel();
   const stage = createStage({ env: process.env, cwd: process.cwd(), userHome: homedir() }, model.url);

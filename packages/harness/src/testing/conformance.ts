@@ -78,6 +78,7 @@ const CASES = {
   },
 } satisfies Record<string, (bench: Bench, runtime: Runtime) => Promise<void>>;
 
+/** The name of one conformance case. */
 export type ConformanceCase = keyof typeof CASES;
 
 /**

@@ -21,6 +21,7 @@ export interface Terminal {
 
 const PATIENCE = 90_000;
 
+/** Starts a command in a terminal, which closes when the test ends. */
 export function openTerminal(
   command: string[],
   { env, cwd, columns = 140 }: { env: Env; cwd: string; columns?: number },

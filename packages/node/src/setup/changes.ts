@@ -15,6 +15,7 @@ export function readConfig(path: string): string | undefined {
   return text;
 }
 
+/** Where gate keeps the earlier text of a user's file. */
 export function backupPath(home: string, name: string): string {
   return join(stateFolder(home), "backup", basename(name));
 }
@@ -55,6 +56,7 @@ export function writeFiles(summary: string, folder: string, files: Iterable<[str
   return [{ summary, apply }];
 }
 
+/** The change that removes a file or a folder. It is no change if there is none. */
 export function removePath(summary: string, path: string): Change[] {
   return existsSync(path) ? [{ summary, apply: () => rm(path, { recursive: true, force: true }) }] : [];
 }

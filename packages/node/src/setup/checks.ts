@@ -1,7 +1,9 @@
 import type { Check } from "@gate/core";
 
+/** A check that found nothing wrong. */
 export const pass = (id: string, message: string): Check => ({ id, status: "pass", message });
 
+/** Something deserves attention, though the gate holds. */
 export const warn = (id: string, message: string, fix: string): Check => ({
   id,
   status: "warn",

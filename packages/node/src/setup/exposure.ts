@@ -20,6 +20,7 @@ const CHEAP_EFFORTS = ["false", "off", "none", "minimal", "low"];
 
 export type FrugalSetting = keyof typeof FRUGAL;
 
+/** The check that says what one yes can start. */
 export function exposureCheck({ atOnce, steps, depth, seconds, effort, model, fallbacks }: Exposure): Check {
   const parts = [
     `one yes can start ${atOnce === undefined ? "any number of subagents" : plural(atOnce, "subagent")}` +

@@ -1,6 +1,7 @@
 import type { Env } from "@gate/core";
 import { x } from "tinyexec";
 
+/** How a program ended, and what it printed. */
 export interface Finished {
   /** Undefined if the program was killed, or ran out of time. */
   status: number | undefined;

@@ -19,20 +19,24 @@ export function parseYamlConfig(text: string): Record<string, unknown> {
   return parse(text).toJS() ?? {};
 }
 
+/** The value at a path of keys, or undefined. */
 export function valueAt(data: unknown, path: Path): unknown {
   return path.reduce((node, key) => (node as Record<string, unknown> | null | undefined)?.[key], data);
 }
 
+/** Adds an item that a list lacks, and keeps the rest of the text as it is. */
 export function addToYamlList(text: string, path: Path, item: string): string {
   const items = listAt(text, path);
   if (items.includes(item)) return text;
   return verified(text, insert(text, path, [item]), path, [item, ...items]);
 }
 
+/** Sets one value, and keeps the rest of the text as it is. */
 export function setYamlValue(text: string, path: Path, value: string | number | boolean): string {
   return verified(text, insert(text, path, value), path, value);
 }
 
+/** Removes an item from a list, and keeps the rest of the text as it is. */
 export function removeFromYamlList(text: string, path: Path, item: string): string {
   const items = listAt(text, path);
   const index = items.indexOf(item);
