@@ -2,12 +2,12 @@ import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-const BUILT = new URL("../../packages/adapter-opencode/dist/assets/opencode", import.meta.url);
+const BUILT = new URL("../../packages/adapter-opencode/dist/assets/opencode/server.js", import.meta.url);
 
 /** The installed plugin's OpenCode 1 hook. The host's own session lookup is not part of the time. */
 export default async function load({ home, cwd }) {
   const plugins = join(home, "plugins");
-  cpSync(BUILT, plugins, { recursive: true });
+  cpSync(BUILT, join(plugins, "delegation-gate.js"));
   writeFileSync(join(plugins, "package.json"), '{ "type": "module" }');
   const { default: plugin } = await import(pathToFileURL(join(plugins, "delegation-gate.js")));
 

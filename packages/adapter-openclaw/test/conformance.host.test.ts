@@ -26,6 +26,11 @@ const shared = sharedGateway(async (profile) => {
   });
 });
 
+function link(target, path) {
+  rmSync(path, { force: true, recursive: true });
+  symlinkSync(target, path);
+}
+
 async function rehearse(target, stage, copy) {
   const rehearsal = await runtime.rehearse(target, stage, copy);
   const isProof = existsSync(target.home);
@@ -34,18 +39,14 @@ async function rehearse(target, stage, copy) {
   return {
     ...rehearsal,
     async serve(launch, run) {
-      const differs =
-        launch.env[MODE_VARIABLE] ||
-        existsSync(join(launch.cwd, ".gate.yaml")) ||
-        !existsSync(join(home, "extensions/delegation-gate"));
+      const differs = launch.env[MODE_VARIABLE] || !existsSync(join(home, "extensions/delegation-gate"));
       if (differs) return rehearsal.serve(launch, run);
 
       modelUrl = stage.modelUrl;
       mkdirSync(join(home, "gate"), { recursive: true });
-      for (const name of ["gate", "gate.yaml"]) {
-        rmSync(join(shared.home, name), { force: true, recursive: true });
-        symlinkSync(join(home, name), join(shared.home, name));
-      }
+      for (const name of ["gate", "gate.yaml"]) link(join(home, name), join(shared.home, name));
+      for (const name of [".gate.yaml", "../.gate.yaml"])
+        link(join(launch.cwd, name), join(shared.cwd, name));
       // The client finds its gateway by these.
       for (const name of ["OPENCLAW_GATEWAY_PORT", "OPENCLAW_GATEWAY_TOKEN"])
         launch.env[name] = shared.env[name];

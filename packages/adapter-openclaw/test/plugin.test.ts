@@ -120,10 +120,14 @@ test("always reaches another copy of the plugin, unless it answered a question a
   expect(await load({ home }).feed(ATTENDED)).toBeUndefined();
 });
 
-test("a run with a temporary state folder obeys the profile that holds the plugin", async () => {
-  const { blockReason } = await load({ state: scratch(), policy: "mode: block" }).feed(ATTENDED);
-  expect(blockReason).toContain("block mode");
-});
+test.each(["/extensions/delegation-gate", "/git/git-0a1b/repo", "\\git\\git-0a1b\\repo"])(
+  "a run with a temporary state folder obeys the profile that holds the plugin in %s",
+  async (folder) => {
+    const home = scratch();
+    const { feed } = load({ home, rootDir: home + folder, state: scratch(), policy: "mode: block" });
+    expect((await feed(ATTENDED)).blockReason).toContain("block mode");
+  },
+);
 
 test("the hook stays if OpenClaw refuses the command", async () => {
   const registerCommand = () => {

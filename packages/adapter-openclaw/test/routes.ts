@@ -13,7 +13,8 @@ export function addAgents(profile) {
       entries: {
         main: { workspace: profile.cwd },
         helper: {},
-        coder: { tools: { codeMode: true } },
+        // A busy machine can spend the default 10 s before the script starts.
+        coder: { tools: { codeMode: { enabled: true, timeoutMs: 60_000 } } },
         careful: { tools: { exec: { mode: "allowlist" } } },
       },
     },
@@ -49,12 +50,16 @@ async function storeJob({ client }, message) {
   return (await client.call("cron.add", { ...job(message, YEARLY), agentId: "main" })).id;
 }
 
-export const headless = (profile, agent, prompt) =>
-  runProgram(
-    OPENCLAW,
-    ["agent", "--agent", agent, "--session-id", randomUUID(), "--message", prompt],
-    profile,
-  );
+/** What `openclaw agent` asks of the gateway, without the seconds that it takes to start. */
+export async function runTurn({ client }, agentId, message) {
+  const { runId } = await client.call("agent", {
+    agentId,
+    sessionId: randomUUID(),
+    message,
+    idempotencyKey: randomUUID(),
+  });
+  await client.call("agent.wait", { runId, timeoutMs: 200_000 });
+}
 
 /** Each runs with nobody there, and gives the goals of the children that it tried to start. */
 export const ATTEMPTS = {
@@ -67,7 +72,11 @@ export const ATTEMPTS = {
       viaSearch("sessions_send", { sessionKey: "agent:helper:main", message: goals[1], timeoutSeconds: 0 }),
       viaSearch("automations", { action: "add", job: job(goals[2], soon()) }),
     ]);
-    await headless(profile, "main", prompt);
+    await runProgram(
+      OPENCLAW,
+      ["agent", "--agent", "main", "--session-id", randomUUID(), "--message", prompt],
+      profile,
+    );
     return goals;
   },
 
@@ -75,7 +84,7 @@ export const ATTEMPTS = {
     const { model } = profile;
     const goals = ["Coded job 1", "Coded job 2"].map((goal) => model.child(goal));
     const code = `return await Promise.allSettled(${JSON.stringify(goals)}.map((goal) => agents.run(goal)));`;
-    await headless(
+    await runTurn(
       profile,
       "coder",
       model.parent("Fan out.", [{ name: "exec", input: { title: "Fan out", code } }]),

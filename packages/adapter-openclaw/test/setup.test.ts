@@ -1,9 +1,10 @@
 // Installing and checking, which need no OpenClaw.
-import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readTree } from "@gate/node/setup";
 import { expect, test } from "vitest";
 import { scratch } from "../../../test/support.js";
+import { BUILT_PLUGIN } from "../dist/assets.js";
 import { parseJson5 } from "../dist/doctor/json5.js";
 import { runtime } from "../dist/doctor.js";
 
@@ -234,6 +235,36 @@ test.each([
   expect(() => runtime.instructions(profile(config).target)).toThrow(`${file} does not exist yet`);
   const { target } = profile(config, { [file]: "" });
   expect(runtime.instructions(target)).toBe(join(target.home, file));
+});
+
+test("a plugin that differs only in its version is reported, and install updates it", async () => {
+  const { run, read, faults, folder } = profile("{}");
+  await run("install");
+  const manifest = JSON.parse(read("extensions/delegation-gate/package.json"));
+  writeFileSync(
+    join(folder, "package.json"),
+    `${JSON.stringify({ ...manifest, version: "0.0.1" }, null, 2)}\n`,
+  );
+  expect(await faults()).toEqual(["plugin-current warn"]);
+  await run("install");
+  expect(await faults()).toEqual([]);
+});
+
+test("OpenClaw's own checkout is what is checked and proved, but not one that it left behind", async () => {
+  const checkOut = (config) => {
+    const user = profile(config, { "git/git-0/repo/openclaw.plugin.json": '{"id":"other"}' });
+    cpSync(BUILT_PLUGIN, join(user.target.home, "git/git-1/repo"), { recursive: true });
+    return user;
+  };
+  const { run, faults, target, folder } = checkOut("{plugins:{entries:{'delegation-gate':{enabled:true}}}}");
+  expect(await faults()).toEqual(["tokens warn"]);
+  await run("install");
+  expect([await faults(), existsSync(folder)]).toEqual([[], false]);
+  await expect(run("uninstall")).rejects.toThrow("openclaw --profile work plugins uninstall delegation-gate");
+  const { home } = await runtime.rehearse(target, { userHome: scratch(), cwd: "/project", env: {} }, "gated");
+  expect(readTree(join(home, "extensions/delegation-gate"))).toEqual(readTree(BUILT_PLUGIN));
+
+  expect(await checkOut("{}").faults()).toContain("plugin-installed opens");
 });
 
 test("profiles are found as OpenClaw finds them", () => {

@@ -1,4 +1,17 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { DIALOG_FILE, SERVER_FILE } from "./facts.js";
 
-/** The built plugin. The build puts `assets` beside this module, and gate-doctor's beside its bundle. */
+/** The built package. The build puts `assets` beside this module, and gate-doctor's beside its bundle. */
 export const BUILT_PLUGIN = fileURLToPath(new URL("./assets/opencode", import.meta.url));
+
+/** The package's two halves, by their paths in OpenCode's `plugins` folder. */
+export function pluginFiles(): [string, Buffer][] {
+  if (!existsSync(BUILT_PLUGIN))
+    throw new Error(`this copy of gate lacks its OpenCode plugin, ${BUILT_PLUGIN}`);
+  return [
+    [DIALOG_FILE, readFileSync(join(BUILT_PLUGIN, "tui.js"))],
+    [SERVER_FILE, readFileSync(join(BUILT_PLUGIN, "server.js"))],
+  ];
+}

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
 import { scratch } from "../../../test/support.js";
+import { releaseOf1 } from "../dist/doctor/release.js";
 import { runtime } from "../dist/doctor.js";
+import manifest from "../package.json" with { type: "json" };
 
 const ENTRY = "./plugins/delegation-gate/tui.js";
 
@@ -105,10 +107,14 @@ test.each([
   expect(user.read("tui.json")).toBe(text);
 });
 
-test("a plugin of another version is reported, and install updates it", async () => {
+test("a plugin that differs only in its version is reported, and install updates it", async () => {
   const user = profile();
   await user.install();
-  user.write("plugins/delegation-gate.js", "export default {}");
+  const server = "plugins/delegation-gate.js";
+  user.write(
+    server,
+    user.read(server).replace(`delegation-gate ${manifest.version}`, "delegation-gate 0.0.1"),
+  );
   expect(await user.faults()).toMatchObject([{ id: "plugin-current", status: "warn" }]);
   await user.install();
   expect(await user.faults()).toEqual([]);
@@ -212,4 +218,32 @@ test("guidance does not go in a new file that would hide Claude Code's from Open
     profile(claude, "1.19.5", { OPENCODE_DISABLE_CLAUDE_CODE: "1" }),
   ])
     expect(runtime.instructions(user)).toBe(join(user.home, "AGENTS.md"));
+});
+
+const SPEC = "delegation-gate@git+https://example.invalid/gate-opencode.git#v1.0.0";
+
+test.each(["1.19.5", "2.2.5"])(
+  "on %s, a release that is listed but was never fetched is no gate",
+  async (version) => {
+    const user = profile({ "opencode.json": JSON.stringify({ plugin: [SPEC] }) }, version);
+    expect(await user.faults()).toMatchObject([{ id: "plugin-installed", opens: true }]);
+    await user.install();
+    expect(await user.faults()).toEqual([]);
+  },
+);
+
+test("a release with options, whose dialog is not listed, is found and told so", async () => {
+  const user = profile({
+    "opencode.jsonc": JSON.stringify({ plugin: ["other", [SPEC, {}]] }),
+    [`../.cache/opencode/packages/${SPEC}/node_modules/delegation-gate/server.js`]: "",
+  });
+  expect(await user.faults()).toMatchObject([
+    { id: "plugin-current", fix: expect.stringContaining("gate-opencode.git#vVERSION") },
+    { id: "dialog-enabled", fix: expect.stringContaining(SPEC) },
+  ]);
+  await expect(user.uninstall()).rejects.toThrow(`take ${SPEC} out of`);
+});
+
+test("on Windows, OpenCode 1's cache spells a release without colons", () => {
+  expect(releaseOf1(SPEC, "win32").entry).toBe(join("packages", SPEC.replace(":", "_")));
 });

@@ -1,11 +1,11 @@
 // Both built halves, installed, with OpenCode 1's part played by plain objects.
-import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openLedger } from "@gate/node";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { scratch } from "../../../test/support.js";
-import { BUILT_PLUGIN } from "../dist/assets.js";
+import { pluginFiles } from "../dist/assets.js";
 
 const PATIENT = { timeout: 30_000 };
 
@@ -16,10 +16,12 @@ afterEach(() => {
 
 /** The plugins folder is a link, as a dotfile manager would make it. */
 async function load(policy = "") {
-  const folder = scratch({ "package.json": '{ "type": "module" }' });
+  const folder = scratch({
+    "package.json": '{ "type": "module" }',
+    ...Object.fromEntries(pluginFiles().map(([name, bytes]) => [join("dotfiles/plugins", name), bytes])),
+  });
   const home = join(folder, "opencode");
   vi.stubEnv("XDG_CONFIG_HOME", folder);
-  cpSync(BUILT_PLUGIN, join(folder, "dotfiles/plugins"), { recursive: true });
   mkdirSync(home);
   symlinkSync(join(folder, "dotfiles/plugins"), join(home, "plugins"));
   writeFileSync(join(home, "gate.yaml"), policy);

@@ -8,18 +8,22 @@ import { BUILT_PLUGIN } from "../assets.js";
 import { pluginFolder } from "../facts.js";
 import { type Config, NO_CONFIG, openConfig, type Source } from "./config.js";
 import { disable, enable } from "./enabling.js";
+import { findRelease, pluginCommand } from "./release.js";
 
 export async function install(target: Target): Promise<Change[]> {
   const config = openConfig(target);
   const folder = pluginFolder(target.home);
-  const files = writeFiles(`write the plugin to ${folder}`, folder, builtFiles());
+  const release = findRelease(target, config);
+  const files =
+    release && !existsSync(folder) ? [] : writeFiles(`write the plugin to ${folder}`, folder, builtFiles());
+  const exposed = () => [folder, ...(release ? [release] : [])].flatMap(exposedPaths);
   // New files take their mode from the umask.
   const apply = async () => {
-    for (const path of exposedPaths(folder)) await chmod(path, statSync(path).mode & 0o755);
+    for (const path of exposed()) await chmod(path, statSync(path).mode & 0o755);
   };
   return [
     ...files,
-    ...(files.length + exposedPaths(folder).length > 0
+    ...(files.length + exposed().length > 0
       ? [{ summary: "make sure that only its owner can change it", apply }]
       : []),
     ...config.sources.flatMap((source) =>
@@ -33,6 +37,10 @@ export async function install(target: Target): Promise<Change[]> {
 export async function uninstall(target: Target): Promise<Change[]> {
   const config = openConfig(target);
   const folder = pluginFolder(target.home);
+  if (findRelease(target, config))
+    throw new Error(
+      `OpenClaw installed this gate itself. To remove it, run ${pluginCommand(target, "uninstall")}`,
+    );
   return [
     ...config.sources.flatMap((source) => {
       const backup = backupPath(target.home, source.path);

@@ -2,12 +2,13 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Check, type Stage, shorten, type Target } from "@gate/core";
-import { opens, pass, quoteArgument, readTree, runProgram, warn } from "@gate/node/setup";
+import { differingFiles, opens, pass, quoteArgument, readTree, runProgram, warn } from "@gate/node/setup";
 import { PLUGIN, pluginFolder } from "../facts.js";
 import { at } from "../values.js";
 import type { Config } from "./config.js";
 import { builtFiles, exposedPaths } from "./install.js";
 import { parseJson5 } from "./json5.js";
+import { findRelease, pluginCommand } from "./release.js";
 
 // Starting OpenClaw takes many seconds, so that is left to the proof. This runs the plugin's own start-up.
 const LOAD = `
@@ -21,20 +22,22 @@ try {
 
 export async function pluginChecks(target: Target, stage: Stage, config: Config): Promise<Check[]> {
   const install = `gate-doctor install openclaw -p ${quoteArgument(target.name)}`;
-  const folder = pluginFolder(target.home);
+  const release = findRelease(target, config);
+  const folder = release ?? pluginFolder(target.home);
+  const update = release ? pluginCommand(target, "update") : install;
   if (!existsSync(folder)) return [opens("plugin-installed", "gate is not installed", install)];
 
-  const files = readTree(folder);
+  const files = readTree(folder, (name) => name.endsWith(".json"));
   const fault = manifestFault(files) ?? (await codeFault(folder, stage));
   return [
     pass("plugin-installed", `installed in ${folder}`),
-    [...builtFiles()].every(([name, bytes]) => files.get(name)?.equals(bytes))
+    differingFiles(builtFiles(), folder).length === 0
       ? pass("plugin-current", "the installed plugin is this version's")
-      : warn("plugin-current", "the installed plugin differs from this version's", install),
+      : warn("plugin-current", "the installed plugin differs from this version's", update),
     enabled(config, install),
     ownership(folder, install),
     fault
-      ? opens("plugin-loaded", `the plugin fails to load: ${fault}`, install)
+      ? opens("plugin-loaded", `the plugin fails to load: ${fault}`, update)
       : pass("plugin-loaded", "the plugin starts and adds its hook"),
   ];
 }

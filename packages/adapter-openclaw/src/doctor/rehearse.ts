@@ -7,6 +7,7 @@ import { copyTree } from "@gate/node/setup";
 import { PLUGIN, pluginFolder, TOOL_SEARCH } from "../facts.js";
 import { type Config, openConfig } from "./config.js";
 import { freePort, startGateway } from "./gateway.js";
+import { loadedFolder } from "./release.js";
 import { deniesDelegation } from "./tools.js";
 
 const SWITCHES = [
@@ -57,7 +58,7 @@ export async function rehearse(target: Target, stage: Stage, copy: "control" | "
   };
   mkdirSync(home, { recursive: true });
   writeFileSync(join(home, "openclaw.json"), `${JSON.stringify(settings, null, 2)}\n`);
-  if (copy === "gated") copyTree(pluginFolder(target.home), pluginFolder(home));
+  if (copy === "gated") copyTree(loadedFolder(target, config), pluginFolder(home), [".git"]);
 
   return {
     home,

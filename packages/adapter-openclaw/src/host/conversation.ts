@@ -1,6 +1,5 @@
 // Finds the root conversation of a call. A child's key is flat at any depth, so only the store knows it.
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { MODE_VARIABLE, type Place } from "@gate/core";
 import { pluginFolder } from "../facts.js";
 import { configOf, type PluginApi, type SessionEntry } from "./api.js";
@@ -16,6 +15,8 @@ export interface Conversation {
 }
 
 const CHILD_KEY = /^agent:[^:]+:subagent:/;
+// Where gate-doctor and `openclaw plugins install git:...` put the plugin, with either kind of slash.
+const INSTALLED_IN = /^(.+)[/\\](?:extensions[/\\]delegation-gate|git[/\\]git-\w+[/\\]repo)$/;
 const DEEPEST = 100;
 
 export function conversationOf(
@@ -67,9 +68,8 @@ export function placeOf(api: PluginApi, agentId?: string, cwd?: string): Place {
 /** `openclaw agent exec` keeps its state in a temporary folder, yet the plugin's own profile must decide. */
 function homeOf({ rootDir, runtime }: PluginApi): string {
   const state = runtime.state.resolveStateDir();
-  if (!rootDir || rootDir === pluginFolder(state)) return state;
-  const owner = resolve(rootDir, "..", "..");
-  return rootDir === pluginFolder(owner) && !existsSync(pluginFolder(state)) ? owner : state;
+  const owner = rootDir?.match(INSTALLED_IN)?.[1];
+  return owner && owner !== state && !existsSync(pluginFolder(state)) ? owner : state;
 }
 
 function agentOf(sessionKey: string): string | undefined {

@@ -59,10 +59,18 @@ export function projectFolders({ cwd, env }: Target): string[] {
   return isOff ? [] : projectPolicyPaths(cwd).map(dirname);
 }
 
+/** The plugins that settings list, with or without options, under either line's key. */
+export function specsIn({ plugin, plugins }: Settings): string[] {
+  return [plugin, plugins]
+    .flat()
+    .map((entry) => (Array.isArray(entry) ? entry[0] : (Object(entry).package ?? entry)))
+    .filter((spec) => typeof spec === "string");
+}
+
 /** The entry of an OpenCode 2 plugin list that switches gate off, if the last one to name it does. */
 export function switchedOff(sources: Source[]): { source: string; entry: string } | undefined {
   const last = sources
-    .flatMap(([source, { plugin, plugins }]) => [plugin, plugins].flat().map((entry) => ({ source, entry })))
-    .findLast(({ entry }) => [PLUGIN, "*", `-${PLUGIN}`, "-*"].some((name) => name === entry));
-  return last && String(last.entry).startsWith("-") ? { ...last, entry: String(last.entry) } : undefined;
+    .flatMap(([source, settings]) => specsIn(settings).map((entry) => ({ source, entry })))
+    .findLast(({ entry }) => [PLUGIN, "*", `-${PLUGIN}`, "-*"].includes(entry));
+  return last?.entry.startsWith("-") ? last : undefined;
 }

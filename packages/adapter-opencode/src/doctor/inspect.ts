@@ -11,22 +11,29 @@ import {
   readTree,
   warn,
 } from "@gate/node/setup";
-import { BUILT_PLUGIN } from "../assets.js";
+import { BUILT_PLUGIN, pluginFiles } from "../assets.js";
 import { DIALOG_FILE, PLUGIN, pluginsFolder, SERVER_FILE } from "../facts.js";
 import { isSet, isVersion2, readObject, serverSettings, spellings, switchedOff } from "./config.js";
 import { listsDialog } from "./install.js";
 import { exposureOf } from "./limits.js";
+import { findRelease, type Release } from "./release.js";
 
 // Both lines carry on in silence when a plugin fails to load. Only the proof can tell that it does load.
 export async function inspect(target: Target): Promise<Inspection> {
-  const folder = pluginsFolder(target.home);
-  const isInstalled = existsSync(join(folder, SERVER_FILE));
-  const checks = isInstalled
-    ? [pass("plugin-installed", `installed in ${folder}`), current(target)]
-    : [opens("plugin-installed", "gate is not installed", installCommand(target))];
+  const checks: Check[] = [];
   try {
-    if (isInstalled)
-      checks.push(enabled(target), dialog(target), ...(isVersion2(target) ? [modeVariable(target)] : []));
+    const release = findRelease(target);
+    const folder = release?.folder ?? pluginsFolder(target.home);
+    if (release || existsSync(join(folder, SERVER_FILE))) {
+      checks.push(pass("plugin-installed", `installed in ${folder}`), current(target, release));
+      checks.push(
+        enabled(target),
+        dialog(target, release),
+        ...(isVersion2(target) ? [modeVariable(target)] : []),
+      );
+    } else {
+      checks.push(opens("plugin-installed", "gate is not installed", installCommand(target)));
+    }
     checks.push(exposureCheck(exposureOf(target)));
   } catch (error) {
     checks.push(fail("config", messageOf(error), "mend the file"));
@@ -34,14 +41,13 @@ export async function inspect(target: Target): Promise<Inspection> {
   return { checks };
 }
 
-function current(target: Target): Check {
-  return differingFiles(readTree(BUILT_PLUGIN), pluginsFolder(target.home)).length === 0
-    ? pass("plugin-current", "the installed plugin is this version's")
-    : warn(
-        "plugin-current",
-        "the installed plugin is damaged, or from another version",
-        installCommand(target),
-      );
+function current(target: Target, release?: Release): Check {
+  const differing = release
+    ? differingFiles(readTree(BUILT_PLUGIN), release.folder)
+    : differingFiles(pluginFiles(), pluginsFolder(target.home));
+  if (differing.length === 0) return pass("plugin-current", "the installed plugin is this version's");
+  const fix = release ? `${release.update}, or update gate-doctor` : installCommand(target);
+  return warn("plugin-current", "the installed plugin is damaged, or from another version", fix);
 }
 
 function enabled(target: Target): Check {
@@ -53,23 +59,25 @@ function enabled(target: Target): Check {
   return pass("plugin-enabled", "the plugin is enabled");
 }
 
-function dialog(target: Target): Check {
-  const fix = existsSync(join(pluginsFolder(target.home), DIALOG_FILE))
-    ? dialogFix(target)
-    : installCommand(target);
+function dialog(target: Target, release?: Release): Check {
+  const fix =
+    release || existsSync(join(pluginsFolder(target.home), DIALOG_FILE))
+      ? dialogFix(target, release)
+      : installCommand(target);
   return fix
     ? fail("dialog-enabled", "the terminal UI does not load gate's dialog, so nobody can be asked", fix)
     : pass("dialog-enabled", "the terminal UI is set to load gate's dialog");
 }
 
-function dialogFix(target: Target): string | undefined {
+function dialogFix(target: Target, release?: Release): string | undefined {
   const { home, env, userHome } = target;
   if (isVersion2(target)) {
     const path = join(home, "cli.json");
     const off = switchedOff([[path, readObject(path)]]);
     return off && `remove "${off.entry}" from ${path}`;
   }
-  if (!listsDialog(home)) return installCommand(target);
+  if (!listsDialog(home, release?.spec))
+    return release ? `opencode plugin -g -f ${quoteArgument(release.spec)}` : installCommand(target);
   // The plugin manager of the terminal UI keeps its switches in the state folder, and they win.
   const state = join(env.XDG_STATE_HOME || join(userHome, ".local", "state"), "opencode", "kv.json");
   const last = [...spellings(home, "tui"), state]

@@ -2,25 +2,28 @@ import { existsSync, readdirSync } from "node:fs";
 import { rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { type Change, messageOf, type Target } from "@gate/core";
-import { backupPath, editFile, readConfig, readTree, removePath, writeFiles } from "@gate/node/setup";
-import { BUILT_PLUGIN } from "../assets.js";
+import { backupPath, editFile, readConfig, removePath, writeFiles } from "@gate/node/setup";
+import { pluginFiles } from "../assets.js";
 import { terminalsFolder } from "../dialog/mailbox.js";
 import { DIALOG_ENTRY, PLUGIN, pluginsFolder, SERVER_FILE } from "../facts.js";
-import { isVersion2, readObject, spellings } from "./config.js";
+import { isVersion2, readObject, specsIn, spellings } from "./config.js";
 import { addToList, removeFromList } from "./json-list.js";
+import { findRelease } from "./release.js";
 
-// `opencode plugin` needs a registry, and pins a cached copy that it never refreshes.
+// `opencode plugin` would need the network.
 export async function install(target: Target): Promise<Change[]> {
   const folder = pluginsFolder(target.home);
-  const files = readTree(BUILT_PLUGIN);
-  if (files.size === 0) throw new Error(`this copy of gate lacks its OpenCode plugin, ${BUILT_PLUGIN}`);
+  if (findRelease(target)) return [];
   return [
-    ...writeFiles(`write the plugin to ${folder}`, folder, files),
+    ...writeFiles(`write the plugin to ${folder}`, folder, pluginFiles()),
     ...(isVersion2(target) ? [] : listDialog(target.home)),
   ];
 }
 
-export async function uninstall({ home }: Target): Promise<Change[]> {
+export async function uninstall(target: Target): Promise<Change[]> {
+  const release = findRelease(target);
+  if (release) throw new Error(`OpenCode installed this gate itself. To remove it, ${release.remove}`);
+  const { home } = target;
   const folder = pluginsFolder(home);
   const removals = [SERVER_FILE, PLUGIN].flatMap((name) =>
     removePath(`remove ${join(folder, name)}`, join(folder, name)),
@@ -38,8 +41,8 @@ export async function uninstall({ home }: Target): Promise<Change[]> {
   ];
 }
 
-export function listsDialog(home: string): boolean {
-  return spellings(home, "tui").some((path) => [readObject(path).plugin].flat().includes(DIALOG_ENTRY));
+export function listsDialog(home: string, entry = DIALOG_ENTRY): boolean {
+  return spellings(home, "tui").some((path) => specsIn(readObject(path)).includes(entry));
 }
 
 function listDialog(home: string): Change[] {

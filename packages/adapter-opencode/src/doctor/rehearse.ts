@@ -4,6 +4,7 @@ import type { Rehearsal, Stage, Target } from "@gate/core";
 import { copyTree } from "@gate/node/setup";
 import { PLUGIN, pluginsFolder, SERVER_FILE } from "../facts.js";
 import { isVersion2, serverSettings, switchedOff } from "./config.js";
+import { cacheOf, findRelease } from "./release.js";
 
 export const OFFLINE = {
   OPENCODE_DISABLE_AUTOUPDATE: "1",
@@ -18,6 +19,7 @@ export async function rehearse(target: Target, stage: Stage, copy: "control" | "
   const home = join(stage.userHome, ".config", "opencode");
   const [gated, two] = [copy === "gated", isVersion2(target)];
   const off = gated && two && switchedOff(serverSettings(target));
+  const release = gated ? findRelease(target) : undefined;
   const settings = {
     model: "scripted/model",
     enabled_providers: ["scripted"],
@@ -29,6 +31,7 @@ export async function rehearse(target: Target, stage: Stage, copy: "control" | "
       },
     },
     agent: { title: { disable: true } },
+    ...(release && { plugin: [release.spec] }),
     ...(off && { plugins: [`-${PLUGIN}`] }),
   };
 
@@ -39,6 +42,7 @@ export async function rehearse(target: Target, stage: Stage, copy: "control" | "
   writeFileSync(join(home, "package-lock.json"), JSON.stringify(lock));
   for (const name of gated ? [SERVER_FILE, PLUGIN] : [])
     copyTree(join(pluginsFolder(target.home), name), join(pluginsFolder(home), name));
+  if (release) copyTree(join(cacheOf(target), release.entry), join(cacheOf(stage), release.entry));
 
   // By default OpenCode 2 starts a background service, which would outlive the stage.
   const flags = two ? ["--standalone"] : [];

@@ -6,9 +6,17 @@ import { homeOfPlugin } from "../profiles.js";
 
 const home = homeOfPlugin(import.meta.url, SERVER_FILE);
 
+// OpenCode 1 loads every copy that it finds, and two would count each child twice. OpenCode 2 loads only one.
+const CLAIMED = Symbol.for(`${PLUGIN}.claimed`);
+
 export default {
   id: PLUGIN,
-  server: async (context: Context1) => hooksFor1(home, context),
+  async server(context: Context1) {
+    if (CLAIMED in context) return {};
+    const hooks = hooksFor1(home, context);
+    Object.assign(context, { [CLAIMED]: true });
+    return hooks;
+  },
   // OpenCode 1 calls this too, with a context that has no tools.
   setup: async (context: Context2 | { tool?: undefined }) => context.tool && hookInto2(home, context),
 };
