@@ -37,7 +37,7 @@ export function standIns({ cwd }) {
   };
 }
 
-const job = (message, schedule) => ({
+export const job = (message, schedule) => ({
   name: message,
   schedule,
   sessionTarget: "isolated",
@@ -51,10 +51,10 @@ async function storeJob({ client }, message) {
 }
 
 /** What `openclaw agent` asks of the gateway, without the seconds that it takes to start. */
-export async function runTurn({ client }, agentId, message) {
+export async function runTurn({ client }, agentId, message, sessionKey = `agent:${agentId}:${randomUUID()}`) {
   const { runId } = await client.call("agent", {
     agentId,
-    sessionId: randomUUID(),
+    sessionKey,
     message,
     idempotencyKey: randomUUID(),
   });

@@ -73,7 +73,7 @@ export function sharedGateway(prepare = async (_profile) => {}) {
 }
 
 /** A client with an operator's rights, such as the terminal and the web interface are. */
-async function connect({ env }) {
+export async function connect({ env }) {
   const socket = new WebSocket(`ws://127.0.0.1:${env.OPENCLAW_GATEWAY_PORT}`);
   const frames = [];
   socket.on("message", (data) => frames.push(JSON.parse(data)));

@@ -5,10 +5,11 @@ import { configure, gatedOpenCode, LINES, openCode } from "./support.js";
 const ONLY = ["-r", "opencode"];
 
 describe.each(LINES)("the doctor on OpenCode $line", (host) => {
-  test("says gated once installed, and open with a fix when the plugin fails to load", async () => {
+  test("finds no fault once installed, and says open with a fix when the plugin fails to load", async () => {
     const bench = await openCode(host);
     expect(await gateDoctor(bench, ["install", "opencode", "--yes"])).toMatchObject({ status: 0 });
-    expect(await diagnose(bench, ONLY)).toMatchObject({ verdict: "gated", status: 0 });
+    // The conformance cases prove this install, and the release test sees a proof become `gated`.
+    expect(await diagnose(bench, [...ONLY, "--quick"])).toMatchObject({ verdict: "unverified", status: 0 });
 
     bench.write("plugins/delegation-gate.js", 'throw new Error("damaged");');
     expect(await diagnose(bench, ONLY)).toMatchObject({

@@ -1,4 +1,5 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { openSession } from "./api.js";
 import { auditOf, everyRoute, gatedOpenCode, jobs, LINES, numbered, openCode, serve } from "./support.js";
 
 const auto = (bench, prompt) => bench.run([...bench.rehearsal.headless(prompt), "--auto"]);
@@ -8,42 +9,62 @@ const lastChild = ({ messages }) =>
   JSON.stringify(messages.findLast(({ role }) => role === "tool")).match(/ses_\w+/)[0];
 
 /** Takes each route that a person's own message opens. */
-async function commandAndMention(bench, { line }, round) {
-  const { post, stop } = await serve(bench);
-  const subject = auditOf(bench, `the ${round} cellar`);
-  const text = bench.model.parent(`@general take the ${round} job`, jobs(bench, `Mentioned ${round}`));
-  if (line === 1) {
-    const { id } = await post("/session", {});
-    await post(`/session/${id}/command`, { command: "audit", arguments: subject });
-    await post(`/session/${id}/message`, {
-      parts: [
-        { type: "text", text },
-        { type: "agent", name: "general" },
-      ],
-    });
-  } else {
-    const { id } = (await post("/api/session", { location: { directory: bench.cwd } })).data;
-    await post(`/api/session/${id}/prompt`, { text, agents: [{ name: "general" }] });
-    await expect.poll(() => bench.model.results()).toHaveLength(round === "first" ? 1 : 2);
-    await post(`/api/session/${id}/command`, { name: "audit", text: subject });
-  }
-  return stop;
+async function commandAndMention(bench, server, round) {
+  const { say, audit } = await openSession(server, bench);
+  const before = bench.model.results().length;
+  await say(
+    bench.model.parent(`@general take the ${round} job`, jobs(bench, `Mentioned ${round}`)),
+    "general",
+  );
+  await expect.poll(() => bench.model.results()).toHaveLength(before + 1);
+  await audit(auditOf(bench, `the ${round} cellar`));
+}
+
+async function ceilingHoldsAcrossNestedAndWokenChildren(bench, server, { line }) {
+  const { model, rehearsal } = bench;
+  const before = { started: model.started().length, decisions: bench.decisions().length };
+  bench.write("gate.yaml", "unattended: allow\nceiling: 7\n");
+  const wake = (request) =>
+    jobs(bench, "Woken again").map(({ name, input }) => ({
+      name,
+      input: { ...input, [line === 1 ? "task_id" : "sessionID"]: lastChild(request) },
+    }));
+  const branches = ["north", "south"].map((side) =>
+    model.child(`Lead the ${side}`, jobs(bench, ...numbered(`Walk ${side}`, 4))),
+  );
+  const end = vi.fn();
+  const { say } = await openSession(server, bench);
+  await say(model.parent("Map the land.", jobs(bench, "Scout"), wake, rehearsal.delegate(branches), end));
+  await expect.poll(() => end).toHaveBeenCalled();
+
+  const [started, decisions] = [
+    model.started().slice(before.started),
+    bench.decisions().slice(before.decisions),
+  ];
+  expect(started).toHaveLength(7);
+  expect(started.slice(0, 2)).toEqual(["Scout", "Woken again"]);
+  expect(decisions.filter(({ reason }) => reason === "ceiling")).toHaveLength(5);
+  expect(new Set(decisions.map(({ session }) => session)).size).toBe(1);
 }
 
 describe.each(LINES)("OpenCode $line with nobody there", (host) => {
-  test("a command and a mention each start a child without gate, and none with it", async () => {
+  test("a command and a mention start a child only without gate, and the ceiling holds at any depth", async () => {
     const bench = await openCode(host, everyRoute(host));
-    const stop = await commandAndMention(bench, host, "first");
+    const control = await serve(bench);
+    await commandAndMention(bench, control, "first");
     await expect
       .poll(() => bench.model.started().sort())
       .toEqual(["Audit the first cellar", "Mentioned first"]);
-    await stop();
+    await control.stop();
 
     await bench.install();
-    await commandAndMention(bench, host, "second");
+    const gated = await serve(bench);
+    await commandAndMention(bench, gated, "second");
     expect(bench.decisions()).toMatchObject(Array(2).fill({ decision: "block", reason: "unattended" }));
     expect(bench.decisions().map(({ route }) => route)).toContain("command");
     expect(bench.model.started()).toHaveLength(2);
+
+    await ceilingHoldsAcrossNestedAndWokenChildren(bench, gated, host);
   });
 
   test("under --auto, eight parallel calls start exactly the allowance of 3, and no other route adds one", async () => {
@@ -81,26 +102,5 @@ describe.each(LINES)("OpenCode $line with nobody there", (host) => {
       expect.stringContaining("Woken again"),
       expect.stringContaining("In the background"),
     ]);
-  });
-
-  test("the ceiling holds across nested children, and counts one that is woken", async () => {
-    const bench = await gatedOpenCode(host, everyRoute(host));
-    const { model, rehearsal } = bench;
-    bench.write("gate.yaml", "unattended: allow\nceiling: 7\n");
-    const wake = (request) =>
-      jobs(bench, "Woken again").map(({ name, input }) => ({
-        name,
-        input: { ...input, [host.line === 1 ? "task_id" : "sessionID"]: lastChild(request) },
-      }));
-    const branches = ["north", "south"].map((side) =>
-      model.child(`Lead the ${side}`, jobs(bench, ...numbered(`Walk ${side}`, 4))),
-    );
-    await bench.headless(
-      model.parent("Map the land.", jobs(bench, "Scout"), wake, rehearsal.delegate(branches)),
-    );
-    expect(model.started()).toHaveLength(7);
-    expect(model.started().slice(0, 2)).toEqual(["Scout", "Woken again"]);
-    expect(bench.decisions().filter(({ reason }) => reason === "ceiling")).toHaveLength(5);
-    expect(new Set(bench.decisions().map(({ session }) => session)).size).toBe(1);
   });
 });
