@@ -48,10 +48,11 @@ def decide(
         if _is_idle(tool_name, args or {}):
             return None
         conversation = conversations.find(session_id, turn_id, task_id)
+        config = conversation.root.context.copy().run(hermes.config)
         if tool_name == "delegate_task":
             _abandon_delegations(session_id)
-            _warn(chain.prepare(session_id, conversation.root.context.copy().run(hermes.config)))
-        claim, directive = _consult(tool_name, args or {}, conversation)
+            _warn(chain.prepare(session_id, config))
+        claim, directive = _consult(tool_name, args or {}, conversation, config)
         if directive and directive["action"] == "block":
             return directive
         _open[session_id, tool_call_id] = OpenCall(tool_name, claim, directive)
@@ -90,8 +91,7 @@ def child_started(parent_session_id: str = "", **_: object) -> None:
 
 def finish(session_id: str = "", tool_call_id: str = "", status: str = "", **_: object) -> None:
     call = _open.pop((session_id, tool_call_id), None)
-    # A shell command that launches nothing has no claim to settle.
-    if call is None or call.started or (call.tool == "terminal" and not call.question):
+    if call is None or call.started:
         return
     if status == "blocked":
         _settle(call, "refused")
@@ -116,9 +116,11 @@ def _is_idle(tool: str, args: Json) -> bool:
     return not has_work and str(args.get("action")).strip().lower() in IDLE_ACTIONS[tool]
 
 
-def _consult(tool: str, args: Json, conversation: conversations.Conversation) -> tuple[Json, Json | None]:
+def _consult(
+    tool: str, args: Json, conversation: conversations.Conversation, config: Json
+) -> tuple[Json, Json | None]:
     root = conversation.root
-    facts = root.context.copy().run(senses.surroundings, root)
+    facts = root.context.copy().run(senses.surroundings, root, config)
     home = Path(facts["place"]["home"])
     # A model can repeat its call ids, and a repeated id would inherit the earlier yes.
     claim = {

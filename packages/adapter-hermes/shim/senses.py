@@ -39,8 +39,7 @@ def grants(approval_key: str, config: Json) -> Json:
     }
 
 
-def surroundings(root: Conversation) -> Json:
-    config = hermes.config()
+def surroundings(root: Conversation, config: Json) -> Json:
     return {
         "place": hermes.place(),
         "attendance": attendance(root),

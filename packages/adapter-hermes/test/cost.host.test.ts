@@ -12,6 +12,11 @@ const RATE_LIMITED = {
   error: { message: "Rate limit reached", type: "rate_limit_error" },
 };
 
+const VETO = `def register(ctx):
+    block = {"action": "block", "message": "No."}
+    ctx.register_hook("pre_tool_call", lambda args, **_: block if "vetoed" in str(args) else None)
+`;
+
 test("a child that gets HTTP 429 falls back along its own chain, and the parent keeps its own", async () => {
   const bench = await gatedHermes({ agent: { api_max_retries: 1 } });
   bench.write("gate.yaml", "unattended: allow\n");
@@ -97,7 +102,9 @@ test("a child's three requests are logged with the tokens that the model reporte
 });
 
 test("an agent launched from the shell is gated, and commands that only mention one are not", async () => {
-  const bench = await gatedHermes();
+  const bench = await gatedHermes({ plugins: { enabled: ["veto"] } });
+  bench.write("plugins/veto/plugin.yaml", "name: veto\n");
+  bench.write("plugins/veto/__init__.py", VETO);
   const ran = join(bench.cwd, "ran");
   for (const name of ["claude", "codex", "git", "ask-bot", "gate-doctor"]) {
     bench.write(join(bench.cwd, "app", name), `#!/bin/sh\necho "${name} $1" >> '${ran}'\n`);
@@ -122,15 +129,18 @@ test("an agent launched from the shell is gated, and commands that only mention 
   ];
   const allowOne = () => {
     bench.write("gate.yaml", "allowance: 1\n");
-    return shell(launch.replace("fix it", "now"));
+    return shell(launch.replace("fix it", "vetoed"));
   };
-  await bench.headless(bench.model.parent("Use the shell.", ...commands.map(shell), allowOne));
+  // The launch that the other plugin blocks gives the allowance back.
+  const replies = [...commands.map(shell), allowOne, shell(launch.replace("fix it", "now"))];
+  await bench.headless(bench.model.parent("Use the shell.", ...replies));
 
   expect(readFileSync(ran, "utf8")).toBe("claude --version\ncodex login\ngit commit\nclaude -p\n");
   expect(bench.decisions()).toMatchObject([
     { decision: "block", preview: "Start 1 subagent via ask-bot? ask-bot hi" },
     { decision: "block", reason: "tampering" },
     { decision: "block", preview: "Start 1 subagent via claude? claude -p fix it" },
+    { decision: "allow", reason: "allowance" },
     { decision: "allow", reason: "allowance" },
   ]);
 });
