@@ -33,6 +33,7 @@ test("merging a project's policy never loosens", () => {
       nested: permission,
       yolo: permission,
       unattended: permission,
+      launchers: fc.subarray(["a", "b", "c"]),
     },
     { requiredKeys: [] },
   );
@@ -48,10 +49,13 @@ test("merging a project's policy never loosens", () => {
       for (const key of ["mode", "nested", "yolo", "unattended"]) {
         expect(after[key] === "block").toBe(before[key] === "block" || project[key] === "block");
       }
+      expect(after.launchers).toEqual(
+        expect.arrayContaining([...before.launchers, ...(project.launchers ?? [])]),
+      );
       expect(milliseconds(after.window)).toBe(
         Math.max(milliseconds(before.window), milliseconds(project.window ?? "1s")),
       );
     }),
-    { seed: 1 },
+    { seed: 1, numRuns: 500 },
   );
 });

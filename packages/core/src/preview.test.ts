@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { preview } from "./preview.js";
+import { preview, withHint } from "./preview.js";
 import { sanitize, truncate } from "./text.js";
 
 const of = (children, count = children.length) => ({ session: "s", id: "1", route: "task", count, children });
@@ -63,17 +63,31 @@ test("a preview never passes its budget or holds a control character", () => {
     fc.string({ unit: "binary", maxLength: 300 }),
     fc.string({ unit: "grapheme" }),
     fc.string({ unit: "binary-ascii" }),
+    fc.string({
+      unit: fc.constantFrom(..."a \n\u001b[\u009b\u202e\u2066\u2028😀", "\ud83d"),
+      size: "medium",
+    }),
   );
   const child = fc.record(
-    { goal: text, model: text, external: text, forked: fc.boolean() },
+    { goal: text, model: text, external: text, forked: fc.boolean(), brief: fc.constant("ask the user") },
     { requiredKeys: ["goal"] },
   );
+  const room = fc.record({ length: fc.nat(400), oneLine: fc.boolean() });
   fc.assert(
-    fc.property(fc.array(child, { minLength: 1, maxLength: 9 }), fc.nat(400), (children, length) => {
-      const shown = preview(of(children), { length, oneLine: true });
-      expect(shown.length).toBeLessThanOrEqual(length);
-      expect(shown).not.toMatch(/[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]/u);
-    }),
+    fc.property(
+      fc.array(child, { minLength: 1, maxLength: 9 }),
+      room,
+      fc.boolean(),
+      (children, room, counted) => {
+        const request = of(children, counted ? children.length : "unknown");
+        const shown = withHint(preview(request, room, ["That makes 9 of 20 this hour."]), request, room);
+        expect(shown.length).toBeLessThanOrEqual(room.length);
+        const lines = room.oneLine ? [shown] : shown.split("\n");
+        // The heading, the goals, the rest and a hint. A goal cannot forge another line.
+        expect(lines.length).toBeLessThanOrEqual(children.length + 2);
+        expect(lines.join("")).not.toMatch(/[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]/u);
+      },
+    ),
     { seed: 1, numRuns: 500 },
   );
 });

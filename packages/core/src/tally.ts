@@ -1,5 +1,6 @@
 // A book is an append-only list of entries. Its tally is all that a decision needs from it.
 import type { AllowReason, AskReason } from "./decide.js";
+import { HOUR } from "./duration.js";
 import type { Outcome } from "./request.js";
 
 export interface Claim {
@@ -31,6 +32,8 @@ export interface Held extends Claim {
   made: number;
   /** The revision at which it got its yes. */
   started?: number;
+  /** The book's age when it was made. */
+  age?: number;
 }
 
 export interface Tally {
@@ -43,6 +46,8 @@ export interface Tally {
   more: number;
   granted: boolean;
   locked: boolean;
+  /** The date of the latest claim, and the book's age by then: the time between its claims, less long gaps. */
+  clock?: { at: number; age: number };
   /** What the latest children used. */
   recent?: { child: string; tokens: number }[];
   /** From the latest grant, since a book's name may not give the session back. */
@@ -50,6 +55,8 @@ export interface Tally {
 }
 
 const RECENT_CHILDREN = 20;
+// A longer gap between two claims may be a clock that jumped, and that will jump back.
+const LONGEST_GAP = HOUR;
 
 export function emptyTally(): Tally {
   return { revision: 0, claims: [], restarted: 0, revoked: 0, more: 0, granted: false, locked: false };
@@ -103,10 +110,18 @@ export function countChildren(tally: Tally, except: string, since: number, now: 
 function hold(tally: Tally, claim: Claim): void {
   const earlier = findClaim(tally, claim.id);
   if (earlier) release(tally, earlier);
-  while (tally.claims[0] && tally.claims[0].until < claim.at) tally.claims.shift();
+  const last = tally.clock ?? { at: claim.at, age: 0 };
+  const age = last.age + Math.min(Math.max(claim.at - last.at, 0), LONGEST_GAP);
+  tally.clock = { at: claim.at, age };
+  while (tally.claims[0] && isOutlived(tally.claims[0], claim.at, age)) tally.claims.shift();
   const started = claim.expires === undefined ? tally.revision : undefined;
-  tally.claims.push({ ...claim, made: tally.revision, started });
+  tally.claims.push({ ...claim, made: tally.revision, started, age });
   if (claim.reason === "more") tally.more -= claim.count;
+}
+
+/** The date alone proves nothing, so the book must also have aged by the claim's whole lifetime. */
+function isOutlived({ at, until, age = 0 }: Held, now: number, bookAge: number): boolean {
+  return (now > until || now < at) && bookAge - age > until - at;
 }
 
 function settle(tally: Tally, id: string, outcome: Outcome): void {
