@@ -1,5 +1,4 @@
 import {
-  cpSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -10,9 +9,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { createGate } from "@gate/core";
+import { createGate, DAY } from "@gate/core";
+import fnv1a from "@sindresorhus/fnv1a";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scratch } from "../../../test/support.js";
+import { copyOf, filesIn } from "../test/support.js";
 import { listGrants } from "./grants.js";
 import { openLedger } from "./ledger.js";
 
@@ -22,15 +24,9 @@ const gateIn = (home) =>
 const start = (home, session = "s") =>
   gateIn(home).decide({ session, id: `${++calls}`, route: "task", count: 1, children: [{ goal: "é" }] });
 const counted = (home) => gateIn(home).standing("s").counted.ceiling;
-const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
-const sessionBook = (home) => filesIn(home).find((path) => /sessions.*jsonl$/.test(path));
-
-/** The same ledger at a path that this process has not read yet. */
-function copyOf(home) {
-  const copy = scratch();
-  cpSync(home, copy, { recursive: true });
-  return copy;
-}
+// The book of the session "s".
+const sessionBook = (home) =>
+  join(home, "gate/sessions", `${fnv1a("session:s", { size: 128 }).toString(16)}.jsonl`);
 
 test("a writer killed at any byte loses no earlier record and spoils no later one", () => {
   const home = scratch();
@@ -44,6 +40,53 @@ test("a writer killed at any byte loses no earlier record and spoils no later on
     expect(start(cut).kind).toBe("allow");
     expect(counted(cut)).toBe(whole + 1);
   }
+});
+
+test("a ledger with any of its files cut at any byte still opens, and gains no grant", () => {
+  const home = scratch();
+  for (let call = 0; call < 130; call++) start(home);
+  gateIn(home).grant(2, "other");
+  gateIn(home).meter({ session: "s", child: "é", tokens: 5 });
+  const names = filesIn(home).flatMap((path) => (statSync(path).isFile() ? path.slice(home.length) : []));
+  expect(names.filter((name) => name.endsWith(".tally"))).toHaveLength(1);
+  const cut = fc.tuple(fc.constantFrom(...names), fc.nat());
+  fc.assert(
+    fc.property(fc.array(cut, { minLength: 1, maxLength: 4 }), (cuts) => {
+      const copy = copyOf(home);
+      for (const [name, byte] of cuts) truncateSync(copy + name, byte % (statSync(copy + name).size + 1));
+      const whole = readFileSync(sessionBook(copy), "utf8").split("}").length - 1;
+      expect(start(copy).kind).toBe("allow");
+      expect(counted(copy)).toBe(whole + 1);
+      expect([...openLedger(copy).history()].at(-1).id).toBe(`${calls}`);
+      expect(listGrants(openLedger(copy)).filter(({ grant }) => grant !== 2)).toEqual([]);
+    }),
+    { seed: 1, numRuns: 150 },
+  );
+});
+
+test("a clock that jumps forward and back again forgets no child and loses no record", () => {
+  const home = scratch();
+  const now = Date.now();
+  const decide = (at, session, count) =>
+    createGate({
+      policy: { unattended: "allow", ceiling: 5, daily: 6 },
+      store: openLedger(home),
+      now: () => at,
+    }).decide({ session, id: `${++calls}`, route: "task", count, children: [] });
+  expect(decide(now, "s", 4).kind).toBe("allow");
+  expect(decide(now + 400 * DAY, "s", 1).kind).toBe("allow");
+  expect(decide(now, "s", 1).reason).toBe("ceiling");
+  expect(decide(now, "other", 2).reason).toBe("daily");
+  expect([...openLedger(home).history()]).toHaveLength(4);
+});
+
+test("a book forgets old claims, even behind one that is dated far ahead", () => {
+  const store = openLedger(scratch());
+  for (const day of [9000, ...Array(100).keys()]) {
+    const gate = createGate({ policy: { allowance: 9 }, store, now: () => day * DAY });
+    gate.decide({ session: "s", id: `${day}`, route: "task", count: 1, children: [] });
+  }
+  expect(store.read("session:s").claims).toHaveLength(25);
 });
 
 test("a log cut short keeps its other records", () => {

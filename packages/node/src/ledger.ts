@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Book, LogEvent, Store, Tally } from "@gate/core";
 import fnv1a from "@sindresorhus/fnv1a";
 import { readBook } from "./book-file.js";
-import { appendLine, readAll } from "./lines.js";
+import { appendLine, jsonLinesIn, readAll } from "./lines.js";
+import { beginDay } from "./prune.js";
 
 const FORMAT = 1;
 
@@ -23,10 +24,10 @@ export function stateFolder(home: string): string {
 export function openLedger(home: string): Ledger {
   const folder = stateFolder(home);
   const formatPath = join(folder, "format");
-  let marked = existsSync(formatPath);
-  // The file is empty for a moment while another process creates it.
-  const format = (marked && readFileSync(formatPath, "utf8").trim()) || String(FORMAT);
-  if (format !== String(FORMAT)) {
+  // The file is empty for a moment while another process creates it, and stays so if the disk was full.
+  const format = existsSync(formatPath) ? readFileSync(formatPath, "utf8").trim() : "";
+  let marked = format !== "";
+  if (marked && format !== String(FORMAT)) {
     throw new Error(
       `the ledger in ${folder} has format ${format}, and this gate reads format ${FORMAT}. Update gate`,
     );
@@ -50,7 +51,12 @@ export function openLedger(home: string): Ledger {
       if (entry.type === "grant") append(granteesPath, { book });
       append(bookPath(book), entry);
     },
-    log: (event) => append(logPath(event.at), event),
+    log(event) {
+      const path = logPath(event.at);
+      const isNewDay = !existsSync(path);
+      append(path, event);
+      if (isNewDay) beginDay(folder, path);
+    },
     *history(since = 0) {
       for (const path of jsonLinesIn(join(folder, "log")).filter((path) => path >= logPath(since))) {
         for (const event of readAll<LogEvent>(path)) if (event.at >= since) yield event;
@@ -68,12 +74,4 @@ function bookFile(book: Book): string {
   if (book.startsWith("session:"))
     return join("sessions", `${fnv1a(book, { size: 128 }).toString(16)}.jsonl`);
   return `${book}.jsonl`;
-}
-
-function jsonLinesIn(folder: string): string[] {
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  return names
-    .filter((name) => name.endsWith(".jsonl"))
-    .sort()
-    .map((name) => join(folder, name));
 }

@@ -1,9 +1,8 @@
 // Loading a YAML parser would nearly double a hook's cost, so each profile keeps what its policy texts mean.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Policy } from "@gate/core";
+import { readCache, writeCache } from "./cache-file.js";
 import { stateFolder } from "./ledger.js";
-import { parseRecord } from "./lines.js";
 
 export type PolicyParser = (text: string, path: string) => Promise<Partial<Policy>>;
 
@@ -18,15 +17,13 @@ export const parseAfresh: PolicyParser = async (text, path) =>
 export function cachingParser(home: string): PolicyParser {
   const cache = join(stateFolder(home), "policies.cache");
   return async (text, path) => {
-    const stored = existsSync(cache)
-      ? parseRecord<{ parsed: Parsed[] }>(readFileSync(cache, "utf8"))
-      : undefined;
+    const stored = readCache<{ parsed: Parsed[] }>(cache);
     const known = stored?.parsed.find((entry) => entry.text === text);
     if (known) return known.settings;
 
     const settings = await parseAfresh(text, path);
     const parsed = [{ text, settings }, ...(stored?.parsed ?? [])].slice(0, TEXTS_KEPT);
-    if (existsSync(stateFolder(home))) writeFileSync(cache, JSON.stringify({ parsed }), { mode: 0o600 });
+    writeCache(cache, { parsed });
     return settings;
   };
 }
