@@ -25,5 +25,5 @@ export function launchPattern(launchers: readonly string[]): RegExp {
   const packages = Object.values(LAUNCHERS).flatMap((rules) => rules.flatMap(({ npm }) => npm ?? []));
   const names = [...Object.keys(LAUNCHERS), ...packages, "gate-doctor", ...launchers];
   const escaped = names.map((name) => name.replace(/[^\w/@-]/g, "\\$&"));
-  return new RegExp(`(?<![\\w.-])(?:${escaped.join("|")})(?:\\.(?:exe|cmd|js))?(?![\\w./-])`, "i");
+  return new RegExp(`(?<![\\w.-])(?:${escaped.join("|")})(?:\\.(?:exe|cmd|bat|ps1|js))?(?![\\w./-])`, "i");
 }

@@ -1,9 +1,12 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ATTENDED } from "@gate/core";
 import { expect, test, vi } from "vitest";
 import { scratch } from "../../../test/support.js";
+import { loadPolicy } from "./load-policy.js";
 import { handle } from "./respond.js";
+
+vi.mock("./load-policy.js", { spy: true });
 
 const ROOM = { length: 300 };
 let calls = 0;
@@ -16,7 +19,11 @@ function profile(files) {
     const call = { session: "s", id: `${++calls}`, route: "task", count: 1, children: [] };
     return (await handle({ kind: "request", place, request: call, situation: ATTENDED }, ROOM)).verdict;
   };
-  return { home, place, request };
+  const shell = async (command) => {
+    const call = { session: "s", id: `${++calls}`, route: "shell" };
+    return (await handle({ kind: "shell", place, call, command, situation: ATTENDED }, ROOM)).verdict;
+  };
+  return { home, place, request, shell };
 }
 
 test("an edit to the policy takes effect at once, whatever has been cached", async () => {
@@ -51,4 +58,20 @@ test("a yes that cannot be recorded blocks, and an outcome that cannot leaves it
     verdict: { kind: "pass" },
     warnings: [expect.stringContaining("has format 2")],
   });
+});
+
+test("a launch from the shell loads the policy once", async () => {
+  const { shell } = profile({ "gate.yaml": "allowance: 1" });
+  loadPolicy.mockClear();
+  expect((await shell("claude -p x")).reason).toBe("allowance");
+  expect(loadPolicy).toHaveBeenCalledOnce();
+});
+
+test("neither a cache that cannot be written nor another, faulty file hides a launcher", async () => {
+  const { home, shell } = profile({ "gate.yaml": "launchers: [ask-bot]" });
+  mkdirSync(join(home, "gate/policies.cache"), { recursive: true });
+  expect((await shell("ask-bot hello")).kind).toBe("ask");
+  writeFileSync(join(home, ".gate.yaml"), "mode: blok");
+  expect((await shell("ask-bot hello")).message).toContain(".gate.yaml:1");
+  expect((await shell("echo ask-bot")).kind).toBe("pass");
 });

@@ -9,9 +9,16 @@ import {
   type Verdict,
 } from "@gate/core";
 import { openLedger } from "./ledger.js";
-import { loadPolicy } from "./load-policy.js";
+import { type LoadedPolicy, loadPolicy } from "./load-policy.js";
 import { cachingParser } from "./policy-cache.js";
 import { readShell } from "./shell/watch.js";
+
+interface Handled {
+  verdict: Verdict;
+  warnings?: string[];
+}
+
+let latest: Promise<Handled> | undefined;
 
 /** Takes one event of a host through the gate, with the profile's policy and ledger. Never rejects. */
 export async function respond<Reply>(host: Host<Reply>, input: unknown): Promise<Reply> {
@@ -26,27 +33,36 @@ export async function respond<Reply>(host: Host<Reply>, input: unknown): Promise
 }
 
 /** The same for an event that is already translated. Only a request and its answer can be blocked. */
-export async function handle(
-  event: HostEvent,
+export async function handle(event: HostEvent, room: Room): Promise<Handled> {
+  if (event.kind !== "shell") return inTurn(() => act(event, room));
+  try {
+    const { event: read, loaded } = await readShell(event);
+    return await inTurn(() => act(read, room, loaded));
+  } catch (error) {
+    return { verdict: failure(error) };
+  }
+}
+
+/** The work is all synchronous but for imports, so overlapping a large batch would only cost memory. */
+function inTurn(work: () => Promise<Handled>): Promise<Handled> {
+  latest = latest ? latest.then(work, work) : work();
+  return latest;
+}
+
+async function act(
+  event: Exclude<HostEvent, { kind: "shell" }>,
   room: Room,
-): Promise<{ verdict: Verdict; warnings?: string[] }> {
+  loaded?: LoadedPolicy,
+): Promise<Handled> {
   const pass = { kind: "pass" } as const;
   if (event.kind === "idle") return { verdict: pass };
-  if (event.kind === "shell")
-    return readShell(event).then(
-      (read) => handle(read, room),
-      (error) => ({ verdict: failure(error) }),
-    );
   let store: Store | undefined;
   try {
     store = openLedger(event.place.home);
     switch (event.kind) {
       case "request": {
-        const { policy, warnings } = await loadPolicy(
-          event.place,
-          process.env,
-          cachingParser(event.place.home),
-        );
+        const { policy, warnings } =
+          loaded ?? (await loadPolicy(event.place, process.env, cachingParser(event.place.home)));
         // Some hosts have nowhere to show a warning.
         for (const cause of warnings) store.log({ type: "warning", at: Date.now(), cause });
         return {

@@ -2,7 +2,7 @@ import { launchPattern } from "@gate/core";
 import { expect, test } from "vitest";
 import { findLaunches } from "./launches.js";
 
-const EXTRA = ["ask-bot.sh"];
+const EXTRA = ["ask-bot.sh", "bridge.cmd"];
 
 test.each([
   ['cd app && FOO=1 claude -p "fix it"', 1],
@@ -17,6 +17,12 @@ test.each([
   ["bash -lc 'eval \"claude -p x\"'", 1],
   ["npx -y @anthropic-ai/claude-code@latest -p x", 1],
   ["./bin/Ask-Bot.sh", 1],
+  ["./Bridge.CMD hello", 1],
+  ["'C:\\Program Files\\npm\\claude.ps1' -p x", 1],
+  ["cmd.exe //c 'C:\\npm\\codex.cmd exec x'; pwsh -NoProfile -Command claude -p x", 2],
+  ["caffeinate -i arch -arm64 claude -p x", 1],
+  [`${"env ".repeat(12)}claude -p x`, 1],
+  [`${"$(".repeat(50)}claude -p x${")".repeat(50)}`, 1],
   ["for f in *.ts; do claude -p $f; done", "unknown"],
   ["while read f; do sh -c 'codex exec x'; done < list", "unknown"],
   ["ls | xargs -P 8 -I{} claude -p {}", "unknown"],
@@ -69,3 +75,15 @@ test.each(["ls -la", "cat ~/.claude/settings.json", "cd hermes-agent", "vi CLAUD
     expect(script).not.toMatch(launchPattern(EXTRA));
   },
 );
+
+test.each([
+  ["( ", " )", "nested too deeply"],
+  ["{ ", "; }", "nested too deeply"],
+  ["if a; then ", "; fi", "nested too deeply"],
+  ['echo "$(', ')"', "nested too deeply"],
+  ["eval ", "", "wrapped more than"],
+  ["env ", "", "wrapped more than"],
+  [" ".repeat(1000), "", "limit of 256 KB"],
+])("a launch that lies too deep to be seen is never taken for none: %#", (open, close, cause) => {
+  expect(() => findLaunches(`${open.repeat(300)}claude -p x${close.repeat(300)}`, [])).toThrow(cause);
+});
