@@ -28,3 +28,7 @@ test.each([process.platform, "darwin" as const])("a process is read as on %s", a
 test.each([undefined, "", "self", "999999999"])("pid %j is never taken for an unattended run", (pid) => {
   expect(situationOfLaunch(readLaunch(pid), FLAGS).present).toBe("unknown");
 });
+
+test("on Windows no `ps` is run, so the launch is unknown", () => {
+  expect(readLaunch(String(process.pid), "win32")).toBeUndefined();
+});

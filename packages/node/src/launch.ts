@@ -28,7 +28,7 @@ const EMBEDDED: Situation = {
 
 /** Undefined if the process is gone, or this system does not tell. */
 export function readLaunch(pid: string | undefined, platform = process.platform): Launch | undefined {
-  if (!pid || !/^\d+$/.test(pid)) return undefined;
+  if (!pid || !/^\d+$/.test(pid) || platform === "win32") return undefined;
   try {
     if (platform === "linux") {
       return {
@@ -38,7 +38,7 @@ export function readLaunch(pid: string | undefined, platform = process.platform)
     }
     const [tty = "", , ...args] = process
       .getBuiltinModule("node:child_process")
-      .execFileSync("ps", ["-ww", "-o", "tty=", "-o", "args=", "-p", pid], {
+      .execFileSync("/bin/ps", ["-ww", "-o", "tty=", "-o", "args=", "-p", pid], {
         encoding: "utf8",
         timeout: 3000,
       })

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { DEFAULT_POLICY } from "@gate/core";
 import { expect, test } from "vitest";
 import { scratch } from "../../../test/support.js";
-import { loadPolicy } from "./load-policy.js";
+import { loadPolicy, projectPolicyPaths, userPolicyPath } from "./load-policy.js";
 
 function load(files, mode) {
   const folder = scratch(files);
@@ -88,4 +88,56 @@ test("the mode variable only tightens", async () => {
   expect((await load({ "home/gate.yaml": "mode: block" }, "approve")).policy.mode).toBe("block");
   expect((await load({ "home/.env": "DELEGATION_GATE_MODE=approve" }, "block")).policy.mode).toBe("block");
   expect((await load({ "home/.env": "# DELEGATION_GATE_MODE=block" })).policy.mode).toBe("approve");
+});
+
+// As UTF-16, these letters hold the bytes of a line feed and a carriage return.
+const COMMENT = "#上 čeština 😀";
+const little = (text) => Buffer.from(text, "utf16le");
+const big = (text) => little(text).swap16();
+const ENCODINGS = Object.entries({
+  "UTF-16LE": (first, second) => little(first + second),
+  "UTF-16LE with a BOM": (first, second) => little(`\ufeff${first}${second}`),
+  "UTF-16BE": (first, second) => big(first + second),
+  "UTF-16BE with a BOM": (first, second) => big(`\ufeff${first}${second}`),
+  "UTF-16LE after UTF-8": (first, second) => [Buffer.from(first), little(second)],
+  "UTF-16LE after an unfinished line": (first, second) => [Buffer.from(first.trim()), little(second)],
+  "UTF-16LE and its BOM after an unfinished line": (first, second) => [
+    Buffer.from(first.trim()),
+    utf16(second),
+  ],
+  "UTF-16BE after UTF-8": (first, second) => [Buffer.from(first), big(second)],
+  "UTF-8 after UTF-16LE": (first, second) => [utf16(first), Buffer.from(second)],
+  "UTF-8 with stray zeros": (first, second) => Buffer.from(`${first}\0\0\0${second}`),
+});
+
+test.each(ENCODINGS)("a policy and a .env in %s read like clean ones", async (_, encode) => {
+  for (const newline of ["\r\n", "\n"]) {
+    for (const end of [`${newline}${COMMENT}${newline}`, ` ${COMMENT}`, ""]) {
+      const save = (first, second) =>
+        Buffer.concat([encode([COMMENT, "", first, ""].join(newline), second + end)].flat());
+      const { policy, warnings } = await load({
+        "home/gate.yaml": save("daily: 30", "ceiling: 12"),
+        "home/.env": save("KEY=1", "DELEGATION_GATE_MODE=block"),
+      });
+      expect(policy).toEqual({ ...DEFAULT_POLICY, daily: 30, ceiling: 12, mode: "block" });
+      expect(warnings).toEqual([]);
+    }
+  }
+});
+
+test.each([
+  ["linux", { HOME: "/home/z", XDG_CONFIG_HOME: "relative" }, "/home/z/.config/gate/gate.yaml"],
+  ["darwin", { HOME: "/Users/Zoë M" }, "/Users/Zoë M/.config/gate/gate.yaml"],
+  ["win32", { HOME: "/c/msys", USERPROFILE: "C:\\Users\\Z" }, "C:\\Users\\Z\\.config\\gate\\gate.yaml"],
+  ["win32", { XDG_CONFIG_HOME: "D:/config" }, "D:\\config\\gate\\gate.yaml"],
+])("the user's policy on %s with %j", (platform, env, path) => {
+  expect(userPolicyPath(env, platform)).toBe(path);
+});
+
+test.each([
+  ["darwin", "/a b/", ["/.gate.yaml", "/a b/.gate.yaml"]],
+  ["win32", "C:/a b\\", ["C:\\.gate.yaml", "C:\\a b\\.gate.yaml"]],
+  ["win32", "\\\\nas\\share\\a", ["\\\\nas\\share\\.gate.yaml", "\\\\nas\\share\\a\\.gate.yaml"]],
+])("a project's policies on %s in %s", (platform, cwd, paths) => {
+  expect(projectPolicyPaths(cwd, platform)).toEqual(paths);
 });

@@ -1,4 +1,4 @@
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, join, posix, win32 } from "node:path";
 import {
   type Env,
   type Layer,
@@ -15,6 +15,7 @@ import { readSettings } from "./settings-file.js";
 import { userHomeOf } from "./user-home.js";
 
 const PROJECT_FILE = ".gate.yaml";
+const LONGEST_FOLDER = 4096;
 
 export interface LoadedPolicy extends MergedPolicy {
   warnings: string[];
@@ -28,8 +29,10 @@ export async function loadPolicy(
 ): Promise<LoadedPolicy> {
   const layers: Layer[] = [];
   for (const source of policyPaths({ home, cwd }, env)) {
-    const settings = await readPolicyFile(source, parse);
-    if (settings) layers.push({ source, settings, onlyTightens: basename(source) === PROJECT_FILE });
+    const text = readSettings(source);
+    if (text === undefined) continue;
+    const settings = await parse(text, source);
+    layers.push({ source, settings, onlyTightens: basename(source) === PROJECT_FILE });
   }
 
   const warnings: string[] = [];
@@ -59,9 +62,10 @@ export function policyPaths({ home, cwd }: Place, env: Env): string[] {
   return [userPolicyPath(env), profilePolicyPath(home), ...projectPolicyPaths(cwd)];
 }
 
-export function userPolicyPath(env: Env): string {
+export function userPolicyPath(env: Env, platform = process.platform): string {
+  const { isAbsolute, join } = pathsOf(platform);
   const { XDG_CONFIG_HOME: xdg } = env;
-  return join(xdg && isAbsolute(xdg) ? xdg : join(userHomeOf(env), ".config"), "gate", "gate.yaml");
+  return join(xdg && isAbsolute(xdg) ? xdg : join(userHomeOf(env, platform), ".config"), "gate", "gate.yaml");
 }
 
 export function profilePolicyPath(home: string): string {
@@ -69,8 +73,15 @@ export function profilePolicyPath(home: string): string {
 }
 
 /** From the root of the file system down to `cwd`. */
-export function projectPolicyPaths(cwd: string): string[] {
+export function projectPolicyPaths(cwd: string, platform = process.platform): string[] {
+  if (cwd.length > LONGEST_FOLDER)
+    throw new Error(`the working directory's path is longer than the limit of ${LONGEST_FOLDER} characters`);
+  const { dirname, join, resolve } = pathsOf(platform);
   const folder = resolve(cwd);
-  const above = dirname(folder) === folder ? [] : projectPolicyPaths(dirname(folder));
+  const above = dirname(folder) === folder ? [] : projectPolicyPaths(dirname(folder), platform);
   return [...above, join(folder, PROJECT_FILE)];
+}
+
+function pathsOf(platform: NodeJS.Platform) {
+  return platform === "win32" ? win32 : posix;
 }

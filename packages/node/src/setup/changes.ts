@@ -11,7 +11,8 @@ export function readConfig(path: string): string | undefined {
   if (!existsSync(path)) return undefined;
   const bytes = readFileSync(path);
   const text = bytes.toString();
-  if (text.includes("\0") || !bytes.equals(Buffer.from(text))) throw new Error(`${path} is not UTF-8 text`);
+  if (text.includes("\0") || !bytes.equals(Buffer.from(text)))
+    throw new Error(`${path} is not UTF-8 text. Save it as UTF-8`);
   return text;
 }
 

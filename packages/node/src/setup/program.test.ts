@@ -25,5 +25,17 @@ test("a quoted argument reaches a shell as it was", async () => {
     cwd: ".",
   });
   expect(stdout).toBe(text);
-  expect(quoteArgument("C:\\Users\\Zoë M", "win32")).toBe('"C:\\Users\\Zoë M"');
+});
+
+test.each([
+  ["darwin", "=work", "'=work'"],
+  ["darwin", "", "''"],
+  ["win32", "", '""'],
+  ["win32", "C:\\Users\\z\\.codex", "C:\\Users\\z\\.codex"],
+  ["win32", "C:\\Users\\Zoë M", '"C:\\Users\\Zoë M"'],
+  ["win32", "C:\\a b\\", '"C:\\a b\\\\"'],
+  ["win32", "@work,home", '"@work,home"'],
+  ["win32", "C:\\$env\\O'Neil`s", "'C:\\$env\\O''Neil`s'"],
+])("on %s, %j is typed as %s", (platform, text, typed) => {
+  expect(quoteArgument(text, platform)).toBe(typed);
 });

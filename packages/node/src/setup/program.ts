@@ -23,8 +23,15 @@ export async function runProgram(
   return { status: exitCode, stdout, stderr };
 }
 
-/** One argument as a person would type it in a shell. */
+/** One argument as a person would type it in a shell. On Windows that is PowerShell, and cmd where both agree. */
 export function quoteArgument(text: string, platform: NodeJS.Platform = process.platform): string {
-  if (/^[\w@+=:,./-]+$/.test(text)) return text;
-  return platform === "win32" ? `"${text.replaceAll('"', '""')}"` : `'${text.replaceAll("'", "'\\''")}'`;
+  if (platform !== "win32") {
+    // zsh, the shell of macOS, expands a leading `=`.
+    return /^(?!=)[\w@+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  }
+  if (/^[\w:./\\-]+$/.test(text)) return text;
+  // PowerShell expands these between double quotes, and takes curly quotes for straight ones.
+  if (/[$`"“”„]/.test(text)) return `'${text.replace(/['‘’‚‛]/g, "$&$&")}'`;
+  // A backslash before the closing quote would escape it.
+  return `"${text.replace(/\\+$/, "$&$&")}"`;
 }
