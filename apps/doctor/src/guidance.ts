@@ -14,12 +14,20 @@ export function setGuidance({ runtime, target }: Subject, wanted: boolean): Chan
     return [];
   }
   const path = runtime.instructions(target);
-  const text = readConfig(path) ?? "";
+  const saved = readConfig(path);
+  const text = saved ?? "";
   if (text.includes(MARK) === wanted) return [];
-  if (!wanted) return editFile("remove the guidance", path, text.replace(MARKED_LINE, "") || undefined);
+  if (!wanted) {
+    const rest = text.replace(MARKED_LINE, "");
+    return editFile("remove the guidance", path, rest === "" && text.endsWith("\n") ? undefined : rest);
+  }
 
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
-  const after = /(^|\n)$/.test(text) ? text + GUIDANCE + newline : text + newline + GUIDANCE;
+  // Only in a file that gate made does the line stand alone with a line break, so only that file is deleted.
+  const after =
+    saved === undefined || text.endsWith("\n")
+      ? text + GUIDANCE + newline
+      : text + (text && newline) + GUIDANCE;
   return editFile("add a line of guidance", path, after, {
     backup: text ? backupPath(target.home, path) : undefined,
   });
