@@ -2,11 +2,14 @@
 # sh run-hook.sh PROGRAM [ARGUMENT...]
 # Hosts let a call through when its hook crashes, hangs or cannot start. This turns each of those into
 # exit status 2 with a reason, which they all read as a block.
-here=${0%/*}
+here=${0%[/\\]*}
 program=$1
 shift
+status=
 
 refuse() {
+  # A host may take a broken pipe for no objection. After a time-out, the input may be what never ended.
+  [ "$status" = 137 ] || cat >/dev/null 2>&1
   echo "Delegation refused by gate: it could not decide, because $1." \
     "Do not retry, and do not start agents another way. Do the task yourself." >&2
   exit 2

@@ -3,6 +3,8 @@ import { failure, type Host } from "@gate/core";
 import { respond } from "./respond.js";
 
 const LARGEST_EVENT = 4 * 1024 * 1024;
+// Each value takes far more memory than its text. Those in strings count too, since some are parsed in turn.
+const MOST_PARTS = 200_000;
 const DEADLINE = 8000;
 
 /**
@@ -12,7 +14,7 @@ const DEADLINE = 8000;
  */
 export function runHook(host: Host<object | string | undefined>): void {
   const finish = (reply: object | string | undefined) => {
-    if (reply) writeAll(typeof reply === "string" ? reply : JSON.stringify(reply));
+    if (reply) writeAll(typeof reply === "string" ? reply : stringify(reply));
     process.exit(0);
   };
   const fail = (error: unknown) => finish(host.reply(failure(error), { warnings: [] }));
@@ -20,7 +22,7 @@ export function runHook(host: Host<object | string | undefined>): void {
   process.on("uncaughtException", fail);
   setTimeout(fail, DEADLINE, `it took more than ${DEADLINE / 1000} s`);
   try {
-    respond(host, readEvent()).then(finish, fail);
+    respond(host, readEvent()).then(finish).catch(fail);
   } catch (error) {
     fail(error);
   }
@@ -30,15 +32,37 @@ export function runHook(host: Host<object | string | undefined>): void {
 export function readEvent(): unknown {
   const buffer = Buffer.allocUnsafe(LARGEST_EVENT + 1);
   let length = 0;
+  // An event that is too large is still read to its end. A host may take a broken pipe for no objection.
   for (let read = -1; read !== 0; length += read) {
-    if (length > LARGEST_EVENT) throw new Error("the event is larger than the limit of 4 MB");
-    read = patiently(() => readSync(0, buffer, length, buffer.length - length, null));
+    const offset = length > LARGEST_EVENT ? 0 : length;
+    read = patiently(() => readSync(0, buffer, offset, buffer.length - offset, null));
   }
+  if (length > LARGEST_EVENT) throw new Error("the event is larger than the limit of 4 MB");
+  if (length > MOST_PARTS && countParts(buffer.subarray(0, length)) > MOST_PARTS)
+    throw new Error("the event has more than the limit of 200,000 commas and opening brackets");
   try {
     return JSON.parse(buffer.toString("utf8", 0, length));
   } catch {
     // The parser's own message would quote the model's text.
     throw new Error("the event is not valid JSON");
+  }
+}
+
+function countParts(bytes: Buffer): number {
+  let parts = 0;
+  for (const mark of ",[{") {
+    for (let at = bytes.indexOf(mark); at >= 0 && parts <= MOST_PARTS; at = bytes.indexOf(mark, at + 1))
+      parts++;
+  }
+  return parts;
+}
+
+function stringify(reply: object): string {
+  try {
+    return JSON.stringify(reply);
+  } catch {
+    // Some replies hand the model's arguments back.
+    throw new Error("the event is nested too deeply");
   }
 }
 
