@@ -68,6 +68,12 @@ export const ENTRY_POINTS = {
   },
   "claude-code/mod": inProcess("claude-code/mod"),
   "codex/hook": { call: codex, fields: ["tool_input", "message", "session_id"], refusal: () => undefined },
+  // Its own wrapper detaches it, and so would hide how it ends.
+  "codex/meter": {
+    call: beside(codex, "meter", ({ cwd, id }) => ({ session_id: id, agent_id: "child", cwd })),
+    fields: ["more", "text", "session_id"],
+    ended: ({ status, stdout }) => status === 0 && stdout === "",
+  },
   "codex/wait": {
     // A question that has expired.
     call: beside(codex, "wait", ({ home, id }) => ({
@@ -108,6 +114,21 @@ export const ENTRY_POINTS = {
     call: geminiCli,
     fields: ["tool_input", "prompt", "session_id"],
     refusal: (run) => (json(run).decision === "deny" ? json(run).reason : undefined),
+  },
+  "gemini-cli/count": {
+    call(place) {
+      const { input, env } = geminiCli(place);
+      const event = { ...JSON.parse(input), hook_event_name: "AfterTool" };
+      return {
+        command: ["sh", join(assetsOf("gemini-cli"), "run-hook.sh"), "count"],
+        env,
+        input: JSON.stringify(event),
+      };
+    },
+    fields: ["tool_input", "prompt", "session_id"],
+    // Its own wrapper discards the status, since the call is over.
+    ended: ({ status, stdout, stderr }) =>
+      stdout === "" && (status === 0 || stderr.includes("exit status 1")),
   },
   "hermes/hook": {
     call(place) {
