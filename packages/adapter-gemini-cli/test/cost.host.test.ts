@@ -2,7 +2,7 @@ import { TOKENS_PER_REPLY } from "@gate/harness";
 import { expect, test } from "vitest";
 import { gateDoctor } from "../../../test/support.js";
 import { runtime } from "../dist/doctor.js";
-import { configure, gatedGemini } from "./support.js";
+import { configure, gatedGemini, ONLY } from "./support.js";
 
 const look = (round) => [{ name: "glob", input: { pattern: `file-${round}` } }];
 
@@ -11,7 +11,7 @@ test("a tuned limit holds, the guidance reaches the model, and each child's toke
   const { model } = bench;
   configure(bench, { agents: { overrides: {} }, context: { fileName: "AGENTS.md" } });
   bench.write("AGENTS.md", "Keep to my own rules.");
-  const { stdout } = await gateDoctor(bench, ["tune", "-r", "gemini-cli", "--yes", "--guidance"]);
+  const { stdout } = await gateDoctor(bench, ["tune", ...ONLY, "--yes", "--guidance"]);
   expect(stdout).toContain("of 20 steps each, to a depth of 1, with a time-out of 600 s");
 
   const done = [{ name: "complete_task", input: { result: { response: "Done" } } }];

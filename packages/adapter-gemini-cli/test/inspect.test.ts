@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratch } from "../../../test/support.js";
 import { runtime } from "../dist/doctor.js";
+import manifest from "../package.json" with { type: "json" };
 
 const allow = (name, more = "") =>
   `[[rule]]\ntoolName = ${name}\ndecision = "allow"\npriority = 950\n${more}`;
@@ -81,6 +82,41 @@ test("an old release and a damaged policy are open, and install mends the policy
   expect(await openings(target)).toEqual(["version", "extension-installed"]);
   for (const change of await runtime.install(target)) await change.apply();
   expect(await openings(target)).toEqual(["version"]);
+});
+
+test.for([
+  ["gate-doctor", "0.0.1", false, "warn", "gate-doctor install gemini-cli"],
+  ["Gemini CLI", "0.0.1", true, "warn", "gemini extensions update delegation-gate"],
+  [
+    "Gemini CLI",
+    manifest.version,
+    true,
+    "fail",
+    "gemini extensions uninstall delegation-gate && gate-doctor",
+  ],
+  ["Gemini CLI", "99.0.0", true, "warn", "update gate-doctor"],
+  ["Gemini CLI", "99.0.0", false, "pass", ""],
+])(
+  "an extension that %s installed at %s, with other rules: %s",
+  async ([installer, version, changed, status, fix]) => {
+    const target = await installed();
+    const path = (name) => join(target.home, "extensions/delegation-gate", name);
+    const json = readFileSync(path("gemini-extension.json"), "utf8");
+    writeFileSync(path("gemini-extension.json"), json.replace(manifest.version, version));
+    if (changed) writeFileSync(path("policies/gate.toml"), "");
+    if (installer === "Gemini CLI") writeFileSync(path(".gemini-extension-install.json"), "{}");
+    const check = (await runtime.inspect(target)).checks.find(({ id }) => id === "extension-installed");
+    expect([check.status, (check.fix ?? "").slice(0, fix.length || undefined)]).toEqual([status, fix]);
+    expect(await runtime.install(target)).toHaveLength(installer === "gate-doctor" ? 1 : 0);
+  },
+);
+
+test("a disabled folder is matched as Gemini CLI writes it on Windows", async () => {
+  const target = await installed({
+    ".gemini/extensions/extension-enablement.json": '{"delegation-gate": {"overrides": ["!/C:/work/*"]}}',
+  });
+  expect(await openings({ ...target, cwd: "C:\\work\\app" })).toEqual(["extension-enabled"]);
+  expect(await openings({ ...target, cwd: "C:\\workshop" })).toEqual([]);
 });
 
 test("revoke removes the saved rule, and keeps other rules and every comment", async () => {

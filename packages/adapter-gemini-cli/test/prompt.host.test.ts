@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { FINISHED } from "@gate/harness";
 import { expect, test } from "vitest";
 import { diagnose, gateDoctor } from "../../../test/support.js";
-import { attend, configure, gatedGemini, invoke, reasons } from "./support.js";
+import { attend, configure, gatedGemini, invoke, ONLY, reasons } from "./support.js";
 
 test("under yolo every agent is asked about, No starts nothing, and a session grant stops at the ceiling", async () => {
   const bench = await gatedGemini("ceiling: 4\n");
@@ -71,11 +71,11 @@ test("an allowance starts unasked, an interrupted child counts, and `always` sta
   await bench.headless(model.parent("Later.", invoke(bench, "Job d", "reviewer")));
   expect(model.started()).toEqual(["Job a", "Job b", "Job c", "Job d"]);
   expect(reasons(bench)).toEqual(["allow allowance", "ask consent", "ask consent", "allow grant"]);
-  const { checks } = await diagnose(bench, ["--quick", "-r", "gemini-cli"]);
+  const { checks } = await diagnose(bench, ["--quick", ...ONLY]);
   expect(checks["rule-precedence"].status).toBe("pass");
   expect(checks.grants.message).toContain('"always" is stored');
 
-  expect((await gateDoctor(bench, ["revoke", "-r", "gemini-cli"])).stdout).toContain("revoked 1 grant");
+  expect((await gateDoctor(bench, ["revoke", ...ONLY])).stdout).toContain("revoked 1 grant");
   bench.write("gate.yaml", "");
   await bench.headless(bench.delegating(1));
   expect(reasons(bench).at(-1)).toBe("block unattended");

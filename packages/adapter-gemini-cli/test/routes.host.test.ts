@@ -1,31 +1,25 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { AGENTS, configure, EXTENSION, gatedGemini, invoke, plainGemini, reasons } from "./support.js";
+import {
+  AGENTS,
+  configure,
+  EXTENSION,
+  everyAgent,
+  gatedGemini,
+  invoke,
+  plainGemini,
+  reasons,
+} from "./support.js";
 
-const everyAgent = (bench, round) =>
-  bench.model.parent(
-    `Round ${round}.`,
-    ...AGENTS.map((name) => invoke(bench, `Job ${round} of ${name}`, name)),
-  );
-
-test.each([[[]], [["--yolo"]]])(
-  "headless with %j, every agent starts without gate and none with it",
-  async (flags) => {
-    const bench = await plainGemini();
-    await bench.run([...flags, "-p", everyAgent(bench, 1)]);
-    await bench.install();
-    await bench.run([...flags, "-p", everyAgent(bench, 2)]);
-    expect(bench.model.started()).toEqual(AGENTS.map((name) => `Job 1 of ${name}`));
-    expect(reasons(bench)).toEqual(Array(3).fill("block unattended"));
-  },
-);
-
-test("headless under yolo, the ceiling holds among parallel calls", async () => {
-  const bench = await gatedGemini("unattended: allow\nceiling: 2\n");
-  await bench.run(["--yolo", "-p", bench.delegating(5)]);
-  expect(bench.model.started()).toHaveLength(2);
-  expect(reasons(bench).filter((reason) => reason === "block ceiling")).toHaveLength(3);
+// The release test does the same under yolo.
+test("headless, every agent starts without gate and none with it", async () => {
+  const bench = await plainGemini();
+  await bench.headless(everyAgent(bench, 1));
+  await bench.install();
+  await bench.headless(everyAgent(bench, 2));
+  expect(bench.model.started()).toEqual(AGENTS.map((name) => `Job 1 of ${name}`));
+  expect(reasons(bench)).toEqual(Array(3).fill("block unattended"));
 });
 
 test("a cleared call still meets the user's own deny rule, and keeps what the user's own hook rewrote", async () => {
@@ -46,8 +40,8 @@ test("a cleared call still meets the user's own deny rule, and keeps what the us
   expect(reasons(bench)).toEqual(["allow unattended", "allow unattended"]);
 });
 
-test("other tool calls start no process of gate's, and a hook that says nothing leaves the policy to refuse", async () => {
-  const bench = await gatedGemini();
+test("under yolo other calls start no process, a silent hook leaves the policy to refuse, and the ceiling holds", async () => {
+  const bench = await gatedGemini("unattended: allow\nceiling: 2\n");
   const trace = join(bench.home, "trace");
   bench.write(`${EXTENSION}/run-hook.sh`, `echo ran >> '${trace}'`);
   bench.write(join(bench.cwd, "needle.txt"), "");
@@ -56,14 +50,23 @@ test("other tool calls start no process of gate's, and a hook that says nothing 
     tracedBefore = existsSync(trace);
     return AGENTS.flatMap((name) => invoke(bench, `Job of ${name}`, name));
   };
+  let startedUnheard = ["unknown"];
+  const fiveAtOnce = async () => {
+    startedUnheard = bench.model.started();
+    await bench.install();
+    return bench.rehearsal.delegate([1, 2, 3, 4, 5].map((job) => bench.model.child(`Parallel job ${job}`)));
+  };
   const prompt = bench.model.parent(
     "Look around.",
     [{ name: "list_directory", input: { dir_path: "." } }],
     delegate,
+    fiveAtOnce,
   );
   await bench.run(["--yolo", "-p", prompt]);
   expect(bench.model.results().join()).toContain("needle.txt");
   expect(tracedBefore).toBe(false);
   expect(readFileSync(trace, "utf8")).toBe("ran\n".repeat(3));
-  expect(bench.model.started()).toEqual([]);
+  expect(startedUnheard).toEqual([]);
+  expect(bench.model.started()).toHaveLength(2);
+  expect(reasons(bench).filter((reason) => reason === "block ceiling")).toHaveLength(3);
 });

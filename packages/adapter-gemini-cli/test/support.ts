@@ -7,6 +7,7 @@ import { runtime } from "../dist/doctor.js";
 
 export const GEMINI = pinned("gemini-cli-0.72.0", "node_modules/.bin/gemini");
 export const EXTENSION = "extensions/delegation-gate";
+export const ONLY = ["-r", "gemini-cli"];
 export const AGENTS = ["generalist", "codebase_investigator", "reviewer"];
 
 /** A profile without the gate, that has a custom agent named `reviewer`. */
@@ -38,6 +39,12 @@ export function configure(bench, sections) {
 export function invoke(bench, goal, agent_name = "generalist", input = {}) {
   return [{ name: "invoke_agent", input: { agent_name, prompt: bench.model.child(goal), ...input } }];
 }
+
+export const everyAgent = (bench, round) =>
+  bench.model.parent(
+    `Round ${round}.`,
+    ...AGENTS.map((name) => invoke(bench, `Job ${round} of ${name}`, name)),
+  );
 
 export const reasons = (bench) => bench.decisions().map(({ decision, reason }) => `${decision} ${reason}`);
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Change, Target } from "@gate/core";
 import { hookFiles, readJsonc, removePath, valueAt, writeFiles } from "@gate/node/setup";
@@ -10,8 +11,19 @@ export function extensionFolder(home: string): string {
   return join(home, "extensions", NAME);
 }
 
+/** `gemini extensions install` put it there, so it is Gemini CLI's to update. */
+export function isHostInstalled(home: string): boolean {
+  const folder = extensionFolder(home);
+  return [MANIFEST, ".gemini-extension-install.json"].every((name) => existsSync(join(folder, name)));
+}
+
+export function versionIn(folder: string): string {
+  return String(valueAt(readJsonc(join(folder, MANIFEST)), ["version"]));
+}
+
 // Gemini CLI loads every folder in `extensions`. Its own command would tie the gate to a source folder.
 export async function install({ home }: Target): Promise<Change[]> {
+  if (isHostInstalled(home)) return [];
   const folder = extensionFolder(home);
   const files = hookFiles(BUILT_EXTENSION, ["hook.cjs", "count.cjs", "hooks.json", MANIFEST]);
   return writeFiles(`write the extension to ${folder}`, folder, files);

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join, normalize } from "node:path";
 import type { Check, Inspection, Target } from "@gate/core";
-import { type Capability, detect } from "@gate/detect";
+import { type Capability, detect, inRange } from "@gate/detect";
 import { differingFiles, opens, pass, quoteArgument, readTree, warn } from "@gate/node/setup";
 import { BUILT_EXTENSION } from "../assets.js";
 import { HOOK_NAMES, NAME, POLICY_FILE } from "../facts.js";
-import { extensionFolder, isDisabled, MANIFEST } from "./extension.js";
+import { extensionFolder, isDisabled, isHostInstalled, MANIFEST, versionIn } from "./extension.js";
 import { precedenceChecks } from "./rivals.js";
 import { listedIn, settingsFor } from "./settings.js";
 import { exposure } from "./tune.js";
@@ -49,8 +49,19 @@ function installedCheck({ home }: Target): Check {
   if (!existsSync(join(folder, MANIFEST))) return opens(id, "the gate is not installed", reinstall);
   const differing = differingFiles(readTree(BUILT_EXTENSION), folder);
   if (differing.length === 0) return pass(id, "the extension is installed");
-  const report = differing.some((name) => UNPROVEN.includes(name)) ? opens : warn;
-  return report(id, `the extension differs from this gate's, in ${differing.join(", ")}`, reinstall);
+  const isUnproven = differing.some((name) => UNPROVEN.includes(name));
+  const message = `the extension differs from this gate's, in ${differing.join(", ")}`;
+  if (!isHostInstalled(home)) return (isUnproven ? opens : warn)(id, message, reinstall);
+
+  const [installed, built] = [versionIn(folder), versionIn(BUILT_EXTENSION)];
+  if (installed === built)
+    return (isUnproven ? opens : warn)(id, message, `gemini extensions uninstall ${NAME} && ${reinstall}`);
+  const versions = `Gemini CLI has installed gate ${installed}, and this is gate-doctor ${built}`;
+  if (inRange(installed, `>${built}`) !== "yes")
+    return warn(id, versions, `gemini extensions update ${NAME}`);
+  return isUnproven
+    ? warn(id, `${versions}, which cannot check its rules`, "update gate-doctor")
+    : pass(id, versions);
 }
 
 function enabledCheck(target: Target): Check {
@@ -62,7 +73,7 @@ function enabledCheck(target: Target): Check {
       `gemini extensions enable ${NAME} --scope workspace`,
     );
   const [allowList] = listedIn(target, "security.allowedExtensions");
-  if (allowList && !existsSync(join(extensionFolder(target.home), ".gemini-extension-install.json"))) {
+  if (allowList && !isHostInstalled(target.home)) {
     return opens(
       id,
       `${allowList.path} lets only extensions from listed sources load`,

@@ -56,7 +56,7 @@ function policyFiles(target: Target): string[] {
     .map(({ item }) =>
       resolve(
         cwd,
-        item.replace(/^~(?=[\\/]|$)/, () => userHome),
+        item.replace(/^~(?=\/|$)/, () => userHome),
       ),
     );
   return [...new Set([join(home, "policies"), join(SYSTEM_FOLDER, "policies"), ...extra])].flatMap((path) =>
