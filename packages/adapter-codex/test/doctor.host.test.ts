@@ -1,21 +1,23 @@
-import { cpSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createBench } from "@gate/harness/testing";
 import { readTree, runProgram } from "@gate/node/setup";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
-import { diagnose, gateDoctor, scratch } from "../../../test/support.js";
-import { BUILT_MARKETPLACE } from "../dist/assets.js";
+import { diagnose, gateDoctor } from "../../../test/support.js";
 import { cachedCopies } from "../dist/doctor/profile.js";
 import { runtime } from "../dist/doctor.js";
-import { CODEX, configText, configure, gatedCodex, OLD_CODEX, tamper } from "./support.js";
-
-const INSTALL = "gate-doctor install codex";
-const quickly = (bench) => diagnose(bench, ["-r", "codex", "--quick"]);
-const childrenAfterRun = async (bench) => {
-  await bench.headless(bench.delegating(1));
-  return bench.model.started().length;
-};
+import {
+  CODEX,
+  childrenAfterRun,
+  configText,
+  configure,
+  gatedCodex,
+  INSTALL,
+  OLD_CODEX,
+  quickly,
+  tamper,
+} from "./support.js";
 
 test("install needs consent and trusts only gate; the doctor then says gated and changes nothing", async () => {
   const bench = await createBench(runtime, CODEX);
@@ -82,63 +84,23 @@ test("a project that switches hooks off is open, but only where Codex trusts the
   expect(await quickly(bench)).toMatchObject({ status: 0, checks: { "hooks-enabled": { status: "pass" } } });
 });
 
-test.for([
-  ["its trust is lost", "hooks-trusted", (bench) => configure(bench, (config) => delete config.hooks)],
-  [
-    "its hook is switched off",
-    "hooks-trusted",
-    (bench) =>
-      configure(bench, ({ hooks }) => Object.assign(Object.values(hooks.state)[0], { enabled: false })),
-  ],
-  [
-    "it is disabled",
-    "hooks-enabled",
-    (bench) =>
-      configure(bench, ({ plugins }) => Object.assign(plugins["gate@delegation-gate"], { enabled: false })),
-  ],
-])("the plugin is open when %s, and the fix closes it", async ([, check, spoil]) => {
+test("lost trust, a hook switched off and a disabled plugin are each open, and the fix closes each", async () => {
   const bench = await gatedCodex();
-  spoil(bench);
-  expect(await childrenAfterRun(bench)).toBe(1);
-  expect(await quickly(bench)).toMatchObject({ verdict: "open", checks: { [check]: { fix: INSTALL } } });
-  await bench.install();
-  expect(await childrenAfterRun(bench)).toBe(1);
-  expect(bench.decisions()).toHaveLength(1);
+  const switchOff = (record) => Object.assign(record, { enabled: false });
+  const spoilers = [
+    ["hooks-trusted", (config) => delete config.hooks],
+    ["hooks-trusted", ({ hooks }) => switchOff(Object.values(hooks.state)[0])],
+    ["hooks-enabled", ({ plugins }) => switchOff(plugins["gate@delegation-gate"])],
+  ];
+  for (const [index, [check, spoil]] of spoilers.entries()) {
+    configure(bench, spoil);
+    expect(await childrenAfterRun(bench)).toBe(index + 1);
+    expect(await quickly(bench)).toMatchObject({ verdict: "open", checks: { [check]: { fix: INSTALL } } });
+    await bench.install();
+    expect(await childrenAfterRun(bench)).toBe(index + 1);
+    expect(bench.decisions()).toHaveLength(index + 1);
+  }
 });
-
-test.for([
-  ["0.177.4", CODEX, 0, "unverified"],
-  ["0.172.0", OLD_CODEX, 1, "open"],
-])(
-  "after a plugin update by Codex %s, the doctor says what to run, which keeps the update",
-  async ([, executable, escaped, verdict]) => {
-    const bench = await createBench(runtime, executable);
-    const marketplace = scratch();
-    cpSync(BUILT_MARKETPLACE, marketplace, { recursive: true });
-    await bench.run(["plugin", "marketplace", "add", marketplace]);
-    await bench.run(["plugin", "add", "gate@delegation-gate"]);
-    await bench.install();
-    expect(await childrenAfterRun(bench)).toBe(0);
-
-    const manifest = join(marketplace, "plugin/.codex-plugin/plugin.json");
-    bench.write(
-      manifest,
-      JSON.stringify({ ...JSON.parse(readFileSync(manifest, "utf8")), version: "9.0.0" }),
-    );
-    await bench.run(["plugin", "add", "gate@delegation-gate"]);
-    expect(await childrenAfterRun(bench)).toBe(escaped);
-    expect(await quickly(bench)).toMatchObject({
-      verdict,
-      status: 1,
-      checks: { "hooks-trusted": { fix: INSTALL } },
-    });
-
-    await bench.install();
-    expect(await childrenAfterRun(bench)).toBe(escaped);
-    expect(bench.decisions()).toHaveLength(2);
-    expect(cachedCopies(bench.home)).toEqual([expect.stringMatching(/9\.0\.0$/)]);
-  },
-);
 
 test("a hook whose definition changed blocks on 0.177.4, and is not called open", async () => {
   const bench = await gatedCodex();
@@ -162,15 +124,19 @@ test("a gate installed on 0.172.0 is proved there, and still holds on 0.177.4", 
   expect([bench.model.started(), bench.decisions().length]).toEqual([[], 1]);
 });
 
-test("the doctor names a broken server, a yolo default, a shadowed mode and a layer without hooks", async () => {
+test("the doctor names a broken server, an untrusted meter, a yolo default, a shadowed mode and a layer without hooks", async () => {
   const bench = await gatedCodex();
   await tamper(bench, { "server.main.cjs": "throw 1" });
-  configure(bench, (config) => Object.assign(config, { approval_policy: "never" }));
+  configure(bench, (config) => {
+    config.approval_policy = "never";
+    delete config.hooks.state["gate@delegation-gate:hooks/hooks.json:subagent_stop:0:0"];
+  });
   bench.write("fast.config.toml", "features.hooks = false\n");
   bench.write(".env", "DELEGATION_GATE_MODE=approve\n");
   expect((await quickly(bench)).checks).toMatchObject({
     "question-server": { status: "fail", fix: INSTALL },
     "plugin-current": { status: "warn" },
+    "hooks-trusted": { status: "warn", message: "Codex skips the hook that records tokens" },
     approvals: { status: "warn" },
     "mode-shadowed": { status: "warn" },
     "config-layers": { status: "fail", message: "codex -p fast switches gate's hooks off" },

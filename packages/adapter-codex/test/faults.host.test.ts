@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readLaunch } from "@gate/node";
 import { runProgram } from "@gate/node/setup";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { scratch } from "../../../test/support.js";
 import { chat, gatedCodex, tamper, VERSIONS } from "./support.js";
 
@@ -55,27 +55,31 @@ describe.each(VERSIONS)("Codex %s", (_, executable) => {
     expect(bench.model.started()).toHaveLength(1);
   });
 
-  test.for(["SIGKILL", "SIGSTOP"])("a server that gets %s while it asks blocks", async (signal) => {
+  test("a server that is killed or stopped while it asks blocks", async () => {
     const bench = await gatedCodex(executable);
     const pids = join(scratch(), "pids");
     (await standInForNode(bench))(`case $1 in *server.main.cjs) echo $$ >> '${pids}' ;; esac`);
-    const person = await chat(bench);
-    await person.terminal.type(bench.delegating(1));
-    await person.question();
-
     const signalServers = (name) => {
       for (const pid of readFileSync(pids, "utf8").trim().split("\n"))
         if (readLaunch(pid)?.args.includes("./server.main.cjs")) process.kill(Number(pid), name);
     };
-    signalServers(signal);
-    try {
-      await expect
-        .poll(() => bench.model.results().join(), { timeout: 90_000 })
-        .toContain("was silent for 20 s");
-    } finally {
-      if (signal === "SIGSTOP") signalServers("SIGKILL");
+    onTestFinished(() => signalServers("SIGKILL"));
+
+    // A terminal for each, so that their silences overlap.
+    const refusals = [];
+    for (const signal of ["SIGKILL", "SIGSTOP"]) {
+      const person = await chat(bench);
+      const prompt = bench.delegating(1);
+      await person.terminal.type(prompt);
+      await person.question();
+      signalServers(signal);
+      const last = () =>
+        bench.model.requests.findLast(({ messages }) => JSON.stringify(messages).includes(prompt));
+      refusals.push(() => last().messages.findLast(({ role }) => role === "tool")?.content);
     }
+    for (const refusal of refusals)
+      await expect.poll(refusal, { timeout: 90_000 }).toContain("was silent for 20 s");
     expect(bench.model.started()).toEqual([]);
-    expect(bench.events()).toContainEqual(expect.objectContaining({ type: "outcome", outcome: "refused" }));
+    expect(bench.events().filter(({ outcome }) => outcome === "refused")).toHaveLength(2);
   });
 });

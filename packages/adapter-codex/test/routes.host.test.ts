@@ -1,9 +1,18 @@
 import { createBench } from "@gate/harness/testing";
 import { describe, expect, test } from "vitest";
 import { runtime } from "../dist/doctor.js";
-import { CODEX, call, configure, exec, expectDecisions, gatedCodex, VERSIONS, YOLO } from "./support.js";
-
-const OLDER_MODEL = ["--model", "an-unknown-model"];
+import {
+  CODEX,
+  call,
+  configure,
+  exec,
+  expectDecisions,
+  gatedCodex,
+  OLDER_MODEL,
+  olderChild,
+  VERSIONS,
+  YOLO,
+} from "./support.js";
 
 describe.each(VERSIONS)("Codex %s", (_, executable) => {
   test("headless, a child starts without the gate and none with it, with or without yolo", async () => {
@@ -53,12 +62,11 @@ test("the default model's followup_task is gated, under a namespace of the user'
 
 test("the older tools are gated: spawn_agent, send_input and resume_agent", async () => {
   const bench = await gatedCodex();
-  const child = (request) => JSON.stringify(request.messages).match(/agent_id\\":\\"([\w-]+)/)[1];
   const woken = await wakes(bench, OLDER_MODEL, (goal, wake) => [
     call("multi_agent_v1.spawn_agent", { message: goal }),
-    (request) => call("multi_agent_v1.close_agent", { target: child(request) }),
-    (request) => call("multi_agent_v1.resume_agent", { id: child(request) }),
-    (request) => call("multi_agent_v1.send_input", { target: child(request), message: wake }),
+    (request) => call("multi_agent_v1.close_agent", { target: olderChild(request) }),
+    (request) => call("multi_agent_v1.resume_agent", { id: olderChild(request) }),
+    (request) => call("multi_agent_v1.send_input", { target: olderChild(request), message: wake }),
   ]);
   expect(woken).toEqual([true, false]);
   expect(routes(bench)).toEqual([

@@ -4,7 +4,7 @@ import { FINISHED } from "@gate/harness";
 import { createBench } from "@gate/harness/testing";
 import { parse, stringify } from "smol-toml";
 import { expect } from "vitest";
-import { pinned } from "../../../test/support.js";
+import { diagnose, pinned } from "../../../test/support.js";
 import { cachedCopies } from "../dist/doctor/profile.js";
 import { trust } from "../dist/doctor/trust.js";
 import { runtime } from "../dist/doctor.js";
@@ -15,6 +15,8 @@ export const VERSIONS = [
   ["0.177.4", CODEX],
   ["0.172.0", OLD_CODEX],
 ];
+export const OLDER_MODEL = ["--model", "an-unknown-model"];
+export const INSTALL = "gate-doctor install codex";
 export const YOLO = "--dangerously-bypass-approvals-and-sandbox";
 
 export async function gatedCodex(executable = CODEX) {
@@ -26,6 +28,9 @@ export async function gatedCodex(executable = CODEX) {
 /** One reply of the model, with one call. */
 export const call = (name, input) => [{ name, input }];
 
+/** The id of the first child that the older tools started in a conversation. */
+export const olderChild = (request) => JSON.stringify(request.messages).match(/agent_id\\":\\"([\w-]+)/)[1];
+
 export const configText = (bench) => readFileSync(join(bench.home, "config.toml"), "utf8");
 
 export function configure(bench, change) {
@@ -36,6 +41,14 @@ export function configure(bench, change) {
 
 export function exec(bench, prompt, flags = [], env = {}) {
   return bench.run(["exec", "--skip-git-repo-check", ...flags, prompt], env);
+}
+
+export const quickly = (bench) => diagnose(bench, ["-r", "codex", "--quick"]);
+
+/** Asks for one more child, and returns how many have started in all. */
+export async function childrenAfterRun(bench) {
+  await bench.headless(bench.delegating(1));
+  return bench.model.started().length;
 }
 
 /** Replaces files of the installed plugin, and trusts the result, so that Codex still runs it. */

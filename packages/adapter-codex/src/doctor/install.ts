@@ -29,7 +29,8 @@ import {
   tableAt,
   trustRecords,
 } from "./profile.js";
-import { enable, forgetTrust, trust } from "./trust.js";
+import { enable, forgetTrust, pin, trust } from "./trust.js";
+import { installedVersion, needsPin } from "./updates.js";
 
 export async function install(target: Target): Promise<Change[]> {
   const config = readToml(configPath(target.home));
@@ -40,7 +41,8 @@ export async function install(target: Target): Promise<Change[]> {
   const enabling = installing.length === 0 && plugin.enabled !== true ? [enable(target)] : [];
   const hooks = installing.length > 0 ? [] : (await probe(target, { inProject: false })).hooks;
   const trusting = hooks.length > 0 && hooks.every(isTrusted) ? [] : [trust(target, source)];
-  const changes = [...installing, ...enabling, ...trusting];
+  const pinning = source && needsPin(target, config) ? [pin(target, `v${installedVersion(target)}`)] : [];
+  const changes = [...installing, ...enabling, ...pinning, ...trusting];
   return changes.length > 0 ? [...backUp(target, config), ...changes] : [];
 }
 

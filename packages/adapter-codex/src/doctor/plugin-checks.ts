@@ -3,18 +3,10 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Check, messageOf, type Stage, type Target } from "@gate/core";
 import { fail, opens, pass, runProgram, valueAt, warn } from "@gate/node/setup";
-import { blocksOnFailure, isCached, pluginFiles } from "./plugin-files.js";
+import { blocksOnFailure } from "./plugin-files.js";
 import { type Findings, type Hook, isTrusted } from "./probe.js";
-import {
-  cachedCopies,
-  configPath,
-  foreignSource,
-  installCommand,
-  MARKETPLACE,
-  PLUGIN,
-  readToml,
-  type Settings,
-} from "./profile.js";
+import { cachedCopies, configPath, installCommand, PLUGIN, readToml, type Settings } from "./profile.js";
+import { currentCheck, updateCommand, updatesCheck } from "./updates.js";
 
 const OFF_SWITCHES = [
   ["features", "hooks"],
@@ -24,25 +16,19 @@ const OFF_SWITCHES = [
 ];
 
 export async function pluginChecks(target: Target, config: Settings, stage: Stage): Promise<Check[]> {
-  const install = installCommand(target);
   const folder = cachedCopies(target.home).at(-1) ?? "";
-  const files = pluginFiles(target);
-  files.delete("node-path");
-  const isForeign = foreignSource(target.home, config) !== undefined;
-  const update = isForeign ? `codex plugin marketplace upgrade ${MARKETPLACE} && ${install}` : install;
   // With no input a sound server starts and ends. The proof, where nobody is asked, would not miss it.
   const server = await runProgram("sh", ["./server.sh"], { env: stage.env, cwd: folder, timeout: 60_000 });
   return [
     pass("plugin-installed", `installed in ${folder}`),
-    isCached(target.home, files)
-      ? pass("plugin-current", "the installed plugin is this version's")
-      : warn("plugin-current", "the installed plugin is for another version of gate or Codex", update),
+    currentCheck(target, config),
+    updatesCheck(target, config),
     server.status === 0
       ? pass("question-server", "Node runs the server that puts the question")
       : fail(
           "question-server",
           "the server that puts the question does not start, so nobody is asked",
-          update,
+          updateCommand(target, config),
         ),
   ];
 }

@@ -1,12 +1,13 @@
 // Where a profile keeps gate, and what its config says.
 import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, win32 } from "node:path";
 import type { Profile } from "@gate/core";
 import { quoteArgument, readConfig, valueAt } from "@gate/node/setup";
 import { parse, TomlError } from "smol-toml";
 
 export const MARKETPLACE = "delegation-gate";
 export const PLUGIN = `gate@${MARKETPLACE}`;
+const SOURCE_FOLDER = "gate-marketplace";
 
 export type Settings = Record<string, unknown>;
 
@@ -21,7 +22,7 @@ export const KEYS = {
 
 export const configPath = (home: string) => join(home, "config.toml");
 /** The marketplace that gate-doctor writes, and that Codex installs from. */
-export const sourceFolder = (home: string) => join(home, "gate-marketplace");
+export const sourceFolder = (home: string) => join(home, SOURCE_FOLDER);
 /** Codex's own copies of the plugin, by version. */
 export const cacheFolder = (home: string) => join(home, "plugins", "cache", MARKETPLACE, "gate");
 
@@ -62,7 +63,8 @@ export function foreignSource(home: string, config: Settings): string | undefine
   const { source } = tableAt(config, "marketplaces", MARKETPLACE);
   if (typeof source !== "string" || cachedCopies(home).length === 0) return undefined;
   // The folder's name is enough, so that a home that was moved or copied is still gate-doctor's.
-  return source.endsWith(sourceFolder("/")) ? undefined : source;
+  // The rule for Windows takes either separator.
+  return win32.basename(source) === SOURCE_FOLDER ? undefined : source;
 }
 
 export function installCommand({ name, home }: Profile): string {

@@ -2,7 +2,7 @@
 import type { Change, Target } from "@gate/core";
 import { withAppServer } from "./app-server.js";
 import { offline, probe } from "./probe.js";
-import { PLUGIN, type Settings, tableAt, trustRecords } from "./profile.js";
+import { MARKETPLACE, PLUGIN, type Settings, tableAt, trustRecords } from "./profile.js";
 
 export function trust(target: Target, source: string | undefined): Change {
   const apply = async () => {
@@ -26,6 +26,13 @@ export function enable(target: Target): Change {
   return {
     summary: `enable ${PLUGIN}`,
     apply: () => writeSettings(target, { [`plugins."${PLUGIN}".enabled`]: true }),
+  };
+}
+
+export function pin(target: Target, tag: string): Change {
+  return {
+    summary: `pin the marketplace ${MARKETPLACE} to ${tag}, since this Codex skips a hook that it has updated`,
+    apply: () => writeSettings(target, { [`marketplaces.${MARKETPLACE}.ref`]: tag }),
   };
 }
 
