@@ -8,7 +8,7 @@ import { cleared, ID_KEY, questioned } from "./host/marks.js";
 import { situationOf } from "./host/situation.js";
 
 /** There is no `decision: "ask"`: the policy asks, and that word would keep a session grant from sticking. */
-export type Reply =
+type Reply =
   | { decision: "deny"; reason: string }
   | { systemMessage?: string; hookSpecificOutput: { hookEventName: "BeforeTool"; tool_input: Input } };
 

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { type Env, shorten } from "@gate/core";
 
-export type Call = <Result>(method: string, params: object) => Promise<Result>;
+type Call = <Result>(method: string, params: object) => Promise<Result>;
 
 const PATIENCE = 120_000;
 
