@@ -48,6 +48,11 @@ test("Codex enforces what tune sets, the guidance reaches the model, and uninsta
 
   await bench.apply(await runtime.uninstall(bench));
   expect(await runtime.tune(bench)).toEqual([]);
+
+  const home = join(bench.userHome, "never-used");
+  expect(await runtime.tune({ ...bench, home })).toMatchObject([
+    { edit: { after: "[agents]\nmax_concurrent_threads_per_session = 2\n" } },
+  ]);
 });
 
 test("the preview and the log name the model that a child really gets, with its own tokens", async () => {

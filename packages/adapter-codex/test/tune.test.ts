@@ -66,8 +66,13 @@ test.for([
     { [`features.multi_agent_v2.${THREADS}`]: 3 },
   ],
 ])("tune lowers only what is looser and can be lowered in %j", ([config, values]) => {
-  const lowered = frugalValues(parseToml(config), MODELS);
+  const lowered = frugalValues(parseToml(config), parseToml(config), MODELS);
   expect(Object.fromEntries(lowered.map(([key, value]) => [key.join("."), value]))).toEqual(values);
+});
+
+test("tune raises no limit that another layer of settings sets", () => {
+  const effective = { model: "old", agents: { [THREADS]: 1, default_subagent_reasoning_effort: "minimal" } };
+  expect(frugalValues({ model: "old" }, effective, MODELS)).toEqual([]);
 });
 
 test.for([

@@ -171,6 +171,20 @@ test("tune lowers the profile's looser agents and loosens none, and the exposure
   expect(await exposureOf(target)).toContain("25 steps each, to a depth of 1, with a time-out of 600 s");
 });
 
+test("tune raises no limit that an administrator's files set or hide", async () => {
+  const turns = (maxTurns) => ({ runConfig: { maxTurns } });
+  const target = await installed({
+    "defaults.json": overrides({ codebase_investigator: turns(5) }),
+    ".gemini/settings.json": overrides({ generalist: turns(5) }),
+    "system.json": overrides({ generalist: turns(90) }),
+  });
+  const env = {
+    GEMINI_CLI_SYSTEM_DEFAULTS_PATH: join(target.userHome, "defaults.json"),
+    GEMINI_CLI_SYSTEM_SETTINGS_PATH: join(target.userHome, "system.json"),
+  };
+  expect(await runtime.tune({ ...target, env })).toEqual([]);
+});
+
 const LOWERED = '"agents": { "overrides": { "codebase_investigator": { "runConfig": { "maxTurns": 20 } } } }';
 
 test("tune keeps a BOM, CRLF and comments, fills an empty file, and refuses a broken one", async () => {

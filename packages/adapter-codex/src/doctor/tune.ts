@@ -2,12 +2,18 @@ import { join } from "node:path";
 import type { Change, Target } from "@gate/core";
 import { backupPath, editFile, lowerings, readConfig } from "@gate/node/setup";
 import { catalogue, childModel, exposureOf, type Model, numberAt } from "./exposure.js";
+import { probe } from "./probe.js";
 import { configPath, KEYS, readToml, type Settings } from "./profile.js";
 import { setTomlValue } from "./toml-edit.js";
 
 export async function tune(target: Target): Promise<Change[]> {
   const path = configPath(target.home);
-  const lowered = frugalValues(readToml(path), await catalogue(target));
+  // Codex adds an administrator's defaults, which may be tighter. The home is outside any project.
+  const [{ settings }, models] = await Promise.all([
+    probe({ ...target, cwd: target.home }),
+    catalogue(target),
+  ]);
+  const lowered = frugalValues(readToml(path), settings, models);
   if (lowered.length === 0) return [];
   const after = lowered.reduceRight(
     (text, [key, value]) => setTomlValue(text, key, value),
@@ -19,15 +25,19 @@ export async function tune(target: Target): Promise<Change[]> {
 }
 
 /** For both families of tools, since a change of model switches between them. */
-export function frugalValues(config: Settings, models: Model[]): [readonly string[], string | number][] {
-  const threads = [KEYS.threads, KEYS.oldThreads].find((key) => numberAt(config, key) !== undefined);
+export function frugalValues(
+  file: Settings,
+  effective: Settings,
+  models: Model[],
+): [readonly string[], string | number][] {
+  const threads = [KEYS.threads, KEYS.oldThreads].find((key) => numberAt(file, key) !== undefined);
   const limits = {
-    atOnce: threads && numberAt(config, threads),
-    depth: numberAt(config, KEYS.depth) ?? 1,
-    effort: exposureOf(config, models).effort,
+    atOnce: threads ? numberAt(file, threads) : numberAt(effective, KEYS.threads),
+    depth: numberAt(effective, KEYS.depth) ?? 1,
+    effort: exposureOf(effective, models).effort,
   };
   // Codex refuses every spawn at an effort that it does not list for the model.
-  const canBeLow = childModel(config, models)?.supported_reasoning_levels.some(
+  const canBeLow = childModel(effective, models)?.supported_reasoning_levels.some(
     ({ effort }) => effort === "low",
   );
   const keys = {
@@ -36,7 +46,7 @@ export function frugalValues(config: Settings, models: Model[]): [readonly strin
     ...(canBeLow && { effort: KEYS.effort }),
   };
   // This limit outranks the other, and counts the root.
-  const newer = { atOnce: (numberAt(config, KEYS.newerThreads) ?? 0) - 1 };
+  const newer = { atOnce: (numberAt(effective, KEYS.newerThreads) ?? 0) - 1 };
   return [
     ...lowerings(limits, keys),
     ...lowerings(newer, { atOnce: KEYS.newerThreads }).map(([key, children]): [readonly string[], number] => [

@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Change, Check, Target } from "@gate/core";
 import { backupPath, editFile, exposureCheck, lowerings, readConfig, setJsoncValue } from "@gate/node/setup";
 import { type Agent, localAgents } from "./agents.js";
@@ -25,8 +25,12 @@ export function exposure(target: Target): Check {
 
 export async function tune(target: Target): Promise<Change[]> {
   const path = join(target.home, "settings.json");
-  // A project's settings are no reason to leave the profile's loose.
-  const profile = { ...target, cwd: dirname(target.home) };
+  // Without the files that outrank the profile's, which would hide how tight it is.
+  const profile = {
+    ...target,
+    cwd: target.home,
+    env: { ...target.env, GEMINI_CLI_SYSTEM_SETTINGS_PATH: path },
+  };
   const agents = localAgents(target);
   const names = agents.filter(({ name, inProject }) => !inProject && isEnabled(profile, name));
   let text = readConfig(path) ?? "";
