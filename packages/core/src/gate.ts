@@ -22,10 +22,10 @@ export interface Gate extends Bookkeeping {
    * Wraps a function that starts children. `describe` gets the same arguments, and says what they would
    * start. Without consent the function is not called, and the wrapper rejects with `DelegationRefusedError`.
    */
-  guard<Args extends unknown[], Result>(
-    start: (...args: Args) => Result,
-    describe: (...args: NoInfer<Args>) => Delegation,
-  ): (...args: Args) => Promise<Awaited<Result>>;
+  guard<Start extends (...args: never[]) => unknown>(
+    start: Start,
+    describe: (...args: Parameters<Start>) => Delegation,
+  ): (...args: Parameters<Start>) => Promise<Awaited<ReturnType<Start>>>;
   /** Decides, and asks where it must: one question at a time in each session. Never rejects. */
   authorize(request: Request, situation?: Situation): Promise<Final>;
   /** Decides and counts. An `ask` holds its children until `answer`, `resume` or `settle`. Never throws. */
@@ -81,7 +81,7 @@ export function createGate(settings: GateSettings = {}): Gate {
         const usual = { session: ownSession, route: start.name || "guard" };
         const verdict = await orRefuse(() => gate.authorize(requestFor(describe(...args), usual)));
         if (verdict.kind === "block") throw new DelegationRefusedError(verdict);
-        return await start.apply(this, args);
+        return await Reflect.apply(start, this, args);
       };
     },
 
