@@ -20,6 +20,15 @@ test("the SDK's own approve is a yes for once, and alwaysApprove stops at the ce
   expect(model.results().at(-1)).toContain("the ceiling of 3");
 });
 
+test.each([
+  [{ alwaysApprove: true }, 2],
+  [{}, 4],
+])("a paused batch that passes the ceiling, approved with %j, starts %i", async (options, expected) => {
+  const { app, script, jobs, started } = await setUp({ pause: true, policy: { ceiling: 2 } });
+  await approveAll(await app.send(script(jobs("Job A", "Job B", "Job C", "Job D")), "s"), options);
+  expect(started()).toHaveLength(expected);
+});
+
 test("a run that is resumed with no answer starts nothing", async () => {
   const { app, script, jobs, started, counted } = await setUp({ pause: true });
   const again = await (await app.send(script(jobs("Job A")), "s")).resume();

@@ -35,14 +35,16 @@ export function gatedTool(
   async function conclude(run: RunContext, input: string, callId = "", note?: Note): Promise<Note> {
     const request = note?.request ?? describe(run, input);
     if (!settings.pause) return { request, verdict: await gate.authorize(request) };
-    const approved = run.isToolApproved({ toolName: tool.name, callId }) === true;
     if (note?.verdict.kind === "block") return note;
+    const isApproved = (callId: string) => run.isToolApproved({ toolName: tool.name, callId }) === true;
+    if (note?.verdict.kind === "ask") {
+      // Only `alwaysApprove` approves a call that was never made, and it cannot answer at a limit.
+      const isAnswered = note.answer || !note.verdict.afresh || !isApproved(request.id);
+      const answer = isApproved(callId) ? (note.answer ?? "once") : "deny";
+      if (isAnswered) return { request, verdict: gate.resume(note.verdict, answer) };
+    }
     // An allow is decided again, since the tool's own approval may have kept it waiting. It counts once.
-    const verdict =
-      note?.verdict.kind === "ask"
-        ? gate.resume(note.verdict, approved ? (note.answer ?? "once") : "deny")
-        : gate.decide(request, { ...PAST_PAUSING, hostGrant: approved });
-    return { request, verdict };
+    return { request, verdict: gate.decide(request, { ...PAST_PAUSING, hostGrant: isApproved(callId) }) };
   }
 
   const ownRule = tool.needsApproval;
