@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["{packages,apps}/*/test/**/*.host.test.ts", "test/*.host.test.ts"],
+    include: ["{packages,apps}/*/test/**/*.host.test.ts", "test/examples/*.host.test.ts"],
     maxWorkers: availableParallelism() + 1,
     setupFiles: ["test/setup.ts"],
     testTimeout: 300_000,

@@ -3,7 +3,11 @@ import { cache } from "./cache.js";
 import { adapters, installHosts, installPins, testsOf } from "./hosts.js";
 import { runOffline } from "./offline.js";
 
-const SUITES = { ...Object.fromEntries(adapters.map((id) => [id, testsOf(id)])), doctor: "apps/doctor/test" };
+const SUITES = {
+  ...Object.fromEntries(adapters.map((id) => [id, testsOf(id)])),
+  doctor: "apps/doctor/test",
+  examples: "test/examples",
+};
 
 const args = process.argv.slice(2);
 const firstOption = args.findIndex((arg) => arg.startsWith("-"));

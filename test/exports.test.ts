@@ -14,7 +14,6 @@ const SOURCES_ONLY = {
   types: [],
   noLib: true,
 };
-const STILL_UNCOMMENTED = { "@gate/core/schema": ["POLICY_HELP"] };
 const program = compile(
   entries.map(({ source }) => source),
   SOURCES_ONLY,
@@ -30,9 +29,7 @@ test.each(entries)(
   "each export of $name has a doc comment, and a row in the README",
   ({ name, folder, source }) => {
     const symbols = checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(source)));
-    expect(symbols.filter((symbol) => !hasComment(symbol)).map(({ name }) => name)).toEqual(
-      STILL_UNCOMMENTED[name] ?? [],
-    );
+    expect(symbols.filter((symbol) => !hasComment(symbol)).map(({ name }) => name)).toEqual([]);
 
     const readme = readFileSync(join(root, "packages", folder, "README.md"), "utf8");
     const section = readme.split(/^## /m).find((text) => text.startsWith(`\`${name}\``)) ?? "";

@@ -30,7 +30,7 @@ export async function prove(runtime: Runtime, target: Target, { expectOff = fals
     run(runtime, target, "control"),
     run(runtime, target, "gated"),
   ]);
-  const reinstall = `gate-doctor install ${runtime.id}, with the same -p`;
+  const reinstall = `gate-doctor install ${runtime.id}, with the same options`;
   const unverified = (check: Check): Proof => ({ result: "unverified", check });
 
   if (gated.childArrived)

@@ -1,7 +1,7 @@
 // A project outside the workspace, which reaches gate's packages only through their public exports.
 import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { root } from "./support.js";
+import { root } from "../support.js";
 
 /** Gives a folder every `@gate` package and these others, from wherever the workspace has them. */
 export function linkPackages(folder, others) {

@@ -5,11 +5,11 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import ts from "typescript";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { createStage, startModel } from "../packages/harness/dist/index.js";
-import { runProgram } from "../packages/node/dist/setup/index.js";
+import { createStage, startModel } from "../../packages/harness/dist/index.js";
+import { runProgram } from "../../packages/node/dist/setup/index.js";
+import { compile } from "../public-api.js";
+import { root, scratch } from "../support.js";
 import { linkPackages } from "./outsider.js";
-import { compile } from "./public-api.js";
-import { root, scratch } from "./support.js";
 
 const EXAMPLE = /^ *```(?:ts|typescript)\b.*\n([\s\S]*?)^ *```\n(?:\n[^`]*prints:\n\n```text\n([^`]*)```)?/gm;
 const FRAMEWORKS = ["deepagents", "@langchain/langgraph", "@langchain/openai", "@openai/agents"];

@@ -2,10 +2,10 @@ import { cpSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { createStage } from "../packages/harness/dist/index.js";
-import { runProgram } from "../packages/node/dist/setup/index.js";
+import { createStage } from "../../packages/harness/dist/index.js";
+import { runProgram } from "../../packages/node/dist/setup/index.js";
+import { diagnose, gateDoctor, root } from "../support.js";
 import { linkPackages } from "./outsider.js";
-import { diagnose, gateDoctor, root } from "./support.js";
 
 const stage = createStage({ env: process.env, cwd: root, userHome: homedir() });
 const adapter = join(stage.cwd, "toy-adapter");
