@@ -18,8 +18,11 @@ export interface Standing {
 }
 
 export type Limit = "ceiling" | "daily";
+/** Why children may start. */
 export type AllowReason = "answer" | "repeat" | "more" | "allowance" | "grant" | "unattended" | "yolo";
+/** Why a person is asked. */
 export type AskReason = "consent" | Limit | "uncountable";
+/** Why children may not start. */
 export type BlockReason =
   | "mode"
   | "downgrade"

@@ -6,6 +6,7 @@ export interface Launcher {
   npm?: string;
 }
 
+/** The programs that are known to run an agent from the shell. */
 export const LAUNCHERS: Readonly<Record<string, readonly Launcher[]>> = {
   claude: [{ flags: ["-p", "--print"], npm: "@anthropic-ai/claude-code" }],
   codex: [{ subcommands: ["exec", "e"], npm: "@openai/codex" }],

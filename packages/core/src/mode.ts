@@ -1,7 +1,9 @@
 import { shorten } from "./text.js";
 
+/** Whether a person may approve, or everything is refused. */
 export type Mode = "approve" | "block";
 
+/** The environment variable that can force block mode. */
 export const MODE_VARIABLE = "DELEGATION_GATE_MODE";
 
 /** Reads a mode as people type it. A word that is neither mode takes the safe side, with a warning. */

@@ -27,6 +27,7 @@ export const policySchema = z.partial(
   }),
 ) satisfies z.ZodMiniType<Partial<Policy>>;
 
+/** A line of help for each key of a policy. */
 export const POLICY_HELP: Record<keyof Policy, string> = {
   mode: "approve (ask a person) or block",
   allowance: "children per window that start without a question",

@@ -1,6 +1,7 @@
 import { type Duration, milliseconds } from "./duration.js";
 import type { Mode } from "./mode.js";
 
+/** The rules by which a gate decides. */
 export interface Policy {
   mode: Mode;
   /** Children per window that start without a question. */
@@ -18,6 +19,7 @@ export interface Policy {
   launchers: readonly string[];
 }
 
+/** The policy where nothing is set. */
 export const DEFAULT_POLICY: Readonly<Policy> = {
   mode: "approve",
   allowance: 0,
@@ -40,6 +42,7 @@ export interface Layer {
   onlyTightens: boolean;
 }
 
+/** A policy, with the source of each value. */
 export interface MergedPolicy {
   policy: Policy;
   /** Where each value came from. A default has no entry. */

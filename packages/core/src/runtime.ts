@@ -3,6 +3,7 @@ import type { Place } from "./host.js";
 import type { Policy } from "./policy.js";
 import type { Obstacle } from "./situation.js";
 
+/** Environment variables. */
 export type Env = Readonly<Record<string, string | undefined>>;
 
 /** The user's surroundings. Adapters read these, never the process's own. */
@@ -12,6 +13,7 @@ export interface Machine {
   userHome: string;
 }
 
+/** One configuration home of a runtime. */
 export interface Profile {
   name: string;
   home: string;
@@ -29,6 +31,7 @@ export type Check = { id: string; message: string } & (
   | { status: "warn" | "fail" | "unverified"; fix: string; opens?: boolean }
 );
 
+/** What an adapter finds in one profile. */
 export interface Inspection {
   checks: Check[];
   /** Why the profile offers no delegation, if it offers none. */
@@ -46,6 +49,7 @@ export interface Change {
   apply(): Promise<void>;
 }
 
+/** One call that the scripted model makes. */
 export interface ToolCall {
   name: string;
   input: Record<string, unknown>;
@@ -76,6 +80,7 @@ export interface Rehearsal {
   delegate(goals: string[]): ToolCall[];
 }
 
+/** The half of an adapter that finds, installs, checks and rehearses. */
 export interface Runtime {
   id: string;
   /** The executable's name on PATH. */

@@ -1,3 +1,4 @@
+/** A truth that a host may not know. */
 export type Fact = "yes" | "no" | "unknown";
 
 /** Why something cannot be done. The model reads both parts, so neither may tell it how to lift a block. */
@@ -28,9 +29,12 @@ export interface Situation {
   unattendedOptIn?: boolean;
 }
 
+/** A person is there, and can be asked. */
 export const ATTENDED: Situation = { present: "yes", yolo: "no", canAsk: "yes" };
+/** Nobody is there. */
 export const UNATTENDED: Situation = { present: "no", yolo: "no", canAsk: "no" };
 
+/** A boolean as a fact. Null and undefined are unknown. */
 export function fact(value: boolean | null | undefined): Fact {
   if (value === null || value === undefined) return "unknown";
   return value ? "yes" : "no";

@@ -19,6 +19,7 @@ export interface Claim {
   until: number;
 }
 
+/** One record of a book. */
 export type Entry =
   | Claim
   | { type: "outcome"; id: string; outcome: Outcome }
@@ -36,6 +37,7 @@ export interface Held extends Claim {
   age?: number;
 }
 
+/** All that a decision needs from a book. */
 export interface Tally {
   /** The number of entries that took effect. */
   revision: number;
@@ -58,6 +60,7 @@ const RECENT_CHILDREN = 20;
 // A longer gap between two claims may be a clock that jumped, and that will jump back.
 const LONGEST_GAP = HOUR;
 
+/** The tally of a book with no entries. */
 export function emptyTally(): Tally {
   return { revision: 0, claims: [], restarted: 0, revoked: 0, more: 0, granted: false, locked: false };
 }

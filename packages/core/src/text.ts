@@ -38,14 +38,17 @@ export function truncate(text: string, length: number): string {
   return `${text.slice(0, boundary).trimEnd()}…`;
 }
 
+/** Untrusted text as one safe line of at most this length. */
 export function shorten(text: string, length: number): string {
   return truncate(sanitize(text), length);
 }
 
+/** A count with its noun, such as `2 subagents`. */
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : nouns}`;
 }
 
+/** The message of whatever was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

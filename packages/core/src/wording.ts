@@ -71,6 +71,7 @@ function roughly(count: number): string {
   return rounded >= 1000 ? `${rounded / 1000}k` : `${Math.round(rounded)}`;
 }
 
+/** A policy's window in words, such as `this hour`. */
 export function period({ window }: Policy): string {
   return window === "1h" ? "this hour" : `in ${window}`;
 }

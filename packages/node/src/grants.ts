@@ -1,6 +1,7 @@
 import { createGate, type Grant, plural } from "@gate/core";
 import type { Ledger } from "./ledger.js";
 
+/** A grant that stands, with its session and time. */
 export interface StoredGrant {
   grant: Grant;
   session?: string;
@@ -17,11 +18,13 @@ export function parseGrant(text: string): Grant {
   throw new Error(`Expected "session", "always" or a number of subagents from 1 to ${MOST_GRANTED}.`);
 }
 
+/** What a grant allows, in words. */
 export function describeGrant(grant: Grant): string {
   if (grant === "always") return "subagents in every session";
   return grant === "session" ? "subagents for the rest of the session" : plural(grant, "more subagent");
 }
 
+/** The grants that stand in a ledger. */
 export function listGrants(ledger: Ledger): StoredGrant[] {
   return ledger
     .grantees()
@@ -31,6 +34,7 @@ export function listGrants(ledger: Ledger): StoredGrant[] {
     ]);
 }
 
+/** Takes these grants back. */
 export function revokeGrants(ledger: Ledger, grants: readonly StoredGrant[]): void {
   const gate = createGate({ store: ledger });
   for (const session of new Set(grants.map((grant) => grant.session))) gate.revoke(session);

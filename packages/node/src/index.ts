@@ -1,37 +1,13 @@
 export { type Chat, runChatCommand } from "./chat-command.js";
 export { readEnvVariable } from "./env-file.js";
+export { describeGrant, listGrants, parseGrant, revokeGrants, type StoredGrant } from "./grants.js";
+export { type Launch, type LaunchFlags, readLaunch, situationOfLaunch } from "./launch.js";
+export { type Ledger, openLedger, stateFolder } from "./ledger.js";
 export {
-  /** What a grant allows, in words. */
-  describeGrant,
-  /** The grants that stand in a ledger. */
-  listGrants,
-  parseGrant,
-  /** Takes these grants back. */
-  revokeGrants,
-  /** A grant that stands, with its session and time. */
-  type StoredGrant,
-} from "./grants.js";
-export {
-  /** How a host's process was started. */
-  type Launch,
-  type LaunchFlags,
-  readLaunch,
-  situationOfLaunch,
-} from "./launch.js";
-export {
-  type Ledger,
-  openLedger,
-  /** Gate's folder in a profile's home. */
-  stateFolder,
-} from "./ledger.js";
-export {
-  /** The effective policy, with its sources and warnings. */
   type LoadedPolicy,
   loadPolicy,
-  /** The path of a profile's `gate.yaml`. */
   profilePolicyPath,
   projectPolicyPaths,
-  /** One file's settings, or undefined if it is missing. Rejects on a fault. */
   readPolicyFile,
 } from "./load-policy.js";
 export { parseEvent } from "./parse-event.js";

@@ -2,6 +2,7 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { ATTENDED, type Situation, UNATTENDED } from "@gate/core";
 
+/** How a host's process was started. */
 export interface Launch {
   args: string[];
   /** Its input is a terminal. */

@@ -16,6 +16,7 @@ export interface Ledger extends Store {
   grantees(): Tally[];
 }
 
+/** Gate's folder in a profile's home. */
 export function stateFolder(home: string): string {
   return join(home, "gate");
 }

@@ -17,6 +17,7 @@ import { userHomeOf } from "./user-home.js";
 const PROJECT_FILE = ".gate.yaml";
 const LONGEST_FOLDER = 4096;
 
+/** The effective policy, with its sources and warnings. */
 export interface LoadedPolicy extends MergedPolicy {
   warnings: string[];
 }
@@ -49,6 +50,7 @@ export async function loadPolicy(
   return { ...mergePolicy(layers), warnings };
 }
 
+/** One file's settings, or undefined if it is missing. Rejects on a fault. */
 export async function readPolicyFile(
   path: string,
   parse = parseAfresh,
@@ -68,6 +70,7 @@ export function userPolicyPath(env: Env, platform = process.platform): string {
   return join(xdg && isAbsolute(xdg) ? xdg : join(userHomeOf(env, platform), ".config"), "gate", "gate.yaml");
 }
 
+/** The path of a profile's `gate.yaml`. */
 export function profilePolicyPath(home: string): string {
   return join(home, "gate.yaml");
 }
