@@ -22,10 +22,10 @@ function readEvent() {
 }
 
 /** OpenCode's plugin finds its profile from where it lies. */
-async function installed(file) {
+async function installed(source, file) {
   const plugins = join(home, "plugins");
   if (!existsSync(plugins)) {
-    cpSync(built, plugins, { recursive: true });
+    cpSync(join(built, source), join(plugins, file));
     writeFileSync(join(plugins, "package.json"), '{ "type": "module" }');
   }
   return (await import(pathToFileURL(join(plugins, file)))).default;
@@ -72,10 +72,13 @@ const hosts = {
     return { refusal: directive?.block && directive.blockReason };
   },
 
-  async "opencode/delegation-gate"() {
+  async "opencode/server"() {
     const { session: sessionID, args } = readEvent();
     const client = { session: { get: async ({ path }) => ({ data: { id: path.id } }) } };
-    const hooks = await (await installed("delegation-gate.js")).server({ directory: cwd, client });
+    const hooks = await (await installed("server.js", "delegation-gate.js")).server({
+      directory: cwd,
+      client,
+    });
     if (args?.tasks?.length === 10_000) {
       // A batch reaches OpenCode 1 as the subtasks of one message.
       const parts = args.tasks.map(({ goal }, id) => ({ type: "subtask", id: `${id}`, prompt: goal }));
@@ -90,7 +93,7 @@ const hosts = {
 
   // Its input is a file in its mailbox.
   async "opencode/tui"() {
-    const plugin = await installed("delegation-gate/tui.js");
+    const plugin = await installed("tui.js", "delegation-gate/tui.js");
     return new Promise((resolve) => {
       const select = async ({ title }) => resolve({ shown: title });
       plugin.setup({ ui: { router: { current: () => ({}) }, dialog: { select, set() {} } } });

@@ -149,6 +149,6 @@ export const ENTRY_POINTS = {
     ended: (run) => (run.status === 0 ? "text" in json(run) : /Error: the event/.test(run.stderr)),
   },
   "openclaw/index": inProcess("openclaw/index"),
-  "opencode/delegation-gate": inProcess("opencode/delegation-gate"),
+  "opencode/server": inProcess("opencode/server"),
   "opencode/tui": { ...inProcess("opencode/tui"), ended: (run) => json(run).shown === "the next question" },
 };
