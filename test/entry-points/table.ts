@@ -145,8 +145,7 @@ export const ENTRY_POINTS = {
       return { command: ["node", join(dirname(command[1]), "services.cjs")], input: JSON.stringify(event) };
     },
     fields: ["grants", "text", "session"],
-    // The shim turns a failed run into an error of its own.
-    ended: (run) => (run.status === 0 ? "text" in json(run) : /Error: the event/.test(run.stderr)),
+    ended: (run) => run.status === 0 && ("text" in json(run) || json(run).fault.startsWith("the event")),
   },
   "openclaw/index": inProcess("openclaw/index"),
   "opencode/server": inProcess("opencode/server"),

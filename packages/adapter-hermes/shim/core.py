@@ -28,9 +28,12 @@ def run(event: Json, bundle: str = "hook.cjs") -> Json:
     if done.returncode != 0:
         raise CoreError(f"its core crashed with exit status {done.returncode}")
     try:
-        return dict(json.loads(done.stdout))
+        reply = dict(json.loads(done.stdout))
     except (ValueError, TypeError):
         raise CoreError("its core gave no readable answer") from None
+    if "fault" in reply:
+        raise CoreError(reply["fault"])
+    return reply
 
 
 def send(event: Json) -> None:

@@ -13,7 +13,8 @@ const schema = v.variant("event", [
   v.object({ event: v.literal("chain"), own: v.unknown(), parent: v.record(v.string(), v.unknown()) }),
 ]);
 
-async function serve(event: v.InferOutput<typeof schema>): Promise<object> {
+async function serve(): Promise<object> {
+  const event = parseEvent(schema, readEvent());
   if (event.event === "command") return runCommand(event);
   if (event.event === "watch") return shellWatch(await placeOf(event.place));
   try {
@@ -24,4 +25,6 @@ async function serve(event: v.InferOutput<typeof schema>): Promise<object> {
   }
 }
 
-serve(parseEvent(schema, readEvent())).then((reply) => process.stdout.write(JSON.stringify(reply)));
+serve()
+  .catch((error) => ({ fault: messageOf(error) }))
+  .then((reply) => process.stdout.write(JSON.stringify(reply)));
