@@ -1,7 +1,7 @@
 // Turns -p, -r and --all into the profiles that a command is about.
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import {
   type Machine,
   MODE_VARIABLE,
@@ -70,7 +70,9 @@ export function findSubjects(selection: Selection, named?: readonly string[]): S
     profilesOf(host, installed.length).map((profile, index) => ({ host, profile, index })),
   );
   const chosen = known.filter(({ profile, index }) =>
-    wanted === undefined ? all || index === 0 : profile.name === wanted || profile.home === resolve(wanted),
+    wanted === undefined
+      ? all || index === 0
+      : profile.name === wanted || relative(profile.home, folderOf(wanted)) === "",
   );
   if (chosen.length > 0) return chosen.map(({ host, profile }) => subjectOf(host, profile));
 
@@ -79,7 +81,7 @@ export function findSubjects(selection: Selection, named?: readonly string[]): S
     const names = [...new Set(known.map(({ profile }) => profile.name))].join(", ");
     throw new Error(`There is no profile named "${wanted}". There are: ${names}.`);
   }
-  const home = resolve(wanted);
+  const home = folderOf(wanted);
   if (!existsSync(home)) throw new Error(`There is no directory ${home}.`);
   if (installed.length > 1) throw new UsageError(`Say with -r which runtime ${home} belongs to.`);
   return installed.map((host) => subjectOf(host, { name: home, home }));
@@ -138,4 +140,9 @@ function profilesOf({ runtime }: Installed, runtimes: number): Profile[] {
 
 function idsOf(runtimes: readonly Runtime[]): string {
   return runtimes.map(({ id }) => id).join(", ");
+}
+
+/** No shell expands the `~` of `--profile=~/work`, and those of Windows leave every one to the program. */
+function folderOf(path: string): string {
+  return resolve(path.replace(/^~(?=[/\\])/, () => machine.userHome));
 }

@@ -132,3 +132,8 @@ test("log, grants and revoke show the record, and keep a host's text inert", asy
   expect((await doctor(["revoke"])).stdout).toContain("revoked 1 grant");
   expect((await doctor(["grants"])).stdout).toContain("no stored grants");
 });
+
+test("a profile's directory may begin with a `~` that no shell has expanded", async () => {
+  const { doctor } = user({ "elsewhere/gate.yaml": "ceiling: 7\n" });
+  expect((await doctor(["policy", "--profile=~/elsewhere"])).stdout).toMatch(/ceiling +7/);
+});

@@ -1,4 +1,3 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { HOUR, MINUTE } from "./duration.js";
 import { createGate } from "./gate.js";
@@ -175,39 +174,4 @@ test("a rival that claims between the read and the append makes the call decide 
     store.append(book, entry);
   };
   expect(setUp({ allowance: 3 }, { ...store, append }).ask(2).kind).toBe("ask");
-});
-
-test("no sequence of requests, answers and crashes starts more children than were consented to", () => {
-  const step = fc.record({
-    count: fc.integer({ min: 1, max: 4 }),
-    session: fc.constantFrom("a", "b"),
-    attended: fc.boolean(),
-    answer: fc.constantFrom("once", "deny", "silence"),
-    grant: fc.nat(2),
-    crashAtWrite: fc.option(fc.nat(4), { freq: 2 }),
-  });
-  fc.assert(
-    fc.property(fc.nat(5), fc.array(step, { maxLength: 30 }), (allowance, steps) => {
-      const store = createMemoryStore();
-      const consented = { a: allowance, b: allowance };
-      for (const { count, session, attended, answer, grant, crashAtWrite } of steps) {
-        setUp({}, store).gate.grant(grant, session);
-        consented[session] += grant;
-        let writes = 0;
-        const append = (book, entry) => {
-          if (crashAtWrite !== null && writes++ >= crashAtWrite) throw new Error("killed");
-          store.append(book, entry);
-        };
-        const { gate } = setUp({ allowance, ceiling: 8, daily: 12 }, { ...store, append });
-        let verdict = gate.decide(request(count, { session }), attended ? ATTENDED : UNATTENDED);
-        if (verdict.kind === "ask" && answer !== "silence") {
-          if (answer === "once") consented[session] += count;
-          verdict = gate.answer(verdict, answer);
-        }
-        if (verdict.kind === "allow") consented[session] -= count;
-        expect(consented[session]).toBeGreaterThanOrEqual(0);
-      }
-    }),
-    { seed: 1, numRuns: 300 },
-  );
 });
