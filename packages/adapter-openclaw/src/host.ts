@@ -11,7 +11,7 @@ import { situationOf } from "./host/situation.js";
 import { text } from "./values.js";
 
 /** What `before_tool_call` returns. Nothing means go on, under the user's other rules. */
-export type Directive =
+type Directive =
   | { block: true; blockReason: string }
   | {
       requireApproval: {

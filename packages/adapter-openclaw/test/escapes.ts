@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { escapes } from "../../../test/escapes.js";
 import { addAgents, job, runTurn } from "./routes.js";
 import { configure, connect, eventually, OPENCLAW, runtime, viaSearch } from "./support.js";
@@ -30,7 +32,17 @@ const turn =
 const spawns = GOALS.map((task) => viaSearch("sessions_spawn", { task }));
 const code = `return await Promise.allSettled(${JSON.stringify(GOALS)}.map((goal) => agents.run(goal)));`;
 const soon = () => ({ kind: "at", at: new Date(Date.now() + 5000).toISOString() });
-const launch = `'${OPENCLAW}' agent --agent helper --message '${GOAL}'`;
+
+/** OpenClaw refuses `openclaw agent` in its own shell, so a script that hands the model its prompt stands in. */
+function launchFromShell(bench) {
+  const path = join(bench.cwd, "claude");
+  const script = `#!${process.execPath}
+const body = JSON.stringify({ model: "scripted", messages: [{ role: "user", content: process.argv[3] }] });
+fetch("${bench.model.url}/v1/chat/completions", { method: "POST", body });
+`;
+  writeFileSync(path, script, { mode: 0o755 });
+  return turn([{ name: "exec", input: { command: `'${path}' -p '${GOAL}'` } }])(bench);
+}
 
 escapes(runtime, OPENCLAW, {
   prepare: addAgents,
@@ -56,6 +68,6 @@ escapes(runtime, OPENCLAW, {
     }),
     "`sessions_send`": turn([viaSearch("sessions_send", { sessionKey: "agent:helper:main", message: GOAL })]),
     "`automations`": turn(() => [viaSearch("automations", { action: "add", job: job(GOAL, soon()) })]),
-    "`openclaw agent` from the shell": turn([{ name: "exec", input: { command: launch, yieldMs: 120_000 } }]),
+    "`claude -p` from the shell (a stand-in script)": launchFromShell,
   },
 });

@@ -218,6 +218,12 @@ test("tune edits the file that holds the limits, and the exposure follows", asyn
   expect([user.read(), user.read("gate/backup/before-tune.agents.json5")]).toEqual([main, agents]);
 });
 
+test.each(["'30'", "NaN"])("a limit of %s is named, and not overwritten", async (value) => {
+  const user = profile(`{agents:{defaults:{subagents:{runTimeoutSeconds:${value}}}}}`);
+  await expect(user.run("tune")).rejects.toThrow(/runTimeoutSeconds in .* is not a number/);
+  expect(await exposure(user)).toContain("is not a number");
+});
+
 test("the default depth is the release's own, and a release whose keys are not known is not tuned", async () => {
   expect(await exposure(profile("{}"))).toContain("depth of 5");
   expect(await exposure(profile("{}", {}, "2026.3.24"))).toContain("depth of 1");

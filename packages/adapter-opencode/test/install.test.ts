@@ -187,6 +187,15 @@ describe.each(["1.19.5", "2.2.5"])("tune on %s", (version) => {
     expect(user.read("opencode.jsonc")).toBe("{}");
   });
 
+  test.each([
+    ['{"agent":{"general":{"steps":"7"}}}', '"steps" of the agent general is not a number'],
+    ['{"experimental":{"subagent_depth":"0"}}', "opencode.json is not a number"],
+  ])("refuses %s, which it might loosen", async (text, cause) => {
+    const user = profile({ "opencode.json": text }, version);
+    await expect(user.tune()).rejects.toThrow(cause);
+    expect(await exposure(user)).toContain(cause);
+  });
+
   test("counts Markdown agents, and leaves them to their files", async () => {
     const file = (settings) => `\ufeff---\r\ndescription: Use when: stuck\r\n${settings}\r\n---\r\nsteps: 1`;
     const files = {

@@ -11,8 +11,8 @@ import { pinned } from "../../../test/support.js";
 import { liveTerminals } from "../dist/dialog/ask.js";
 import { runtime } from "../dist/doctor.js";
 
-export const ONE = { line: 1, executable: pinned("opencode-1.19.5", "node_modules/.bin/opencode") };
-export const TWO = { line: 2, executable: pinned("opencode-2.2.5", "node_modules/.bin/opencode") };
+const ONE = { line: 1, executable: pinned("opencode-1.19.5", "node_modules/.bin/opencode") };
+const TWO = { line: 2, executable: pinned("opencode-2.2.5", "node_modules/.bin/opencode") };
 export const LINES = [ONE, TWO];
 
 /** Settings under which children may delegate too, and `/audit` starts one. */

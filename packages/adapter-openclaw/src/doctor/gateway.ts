@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Machine, shorten } from "@gate/core";
 import { at } from "../values.js";
 
-export interface Gateway {
+interface Gateway {
   /** Resolves once no session is running. */
   settled(): Promise<void>;
   stop(): Promise<void>;

@@ -1,10 +1,10 @@
 import { type Check, type Inspection, messageOf, type Stage, type Target } from "@gate/core";
 import { detect, downgradeOf, inRange } from "@gate/detect";
-import { exposureCheck, fail, opens, pass, warn } from "@gate/node/setup";
+import { fail, opens, pass, warn } from "@gate/node/setup";
 import { APPROVE, BLOCK, GUARDS_USAGE, PLUGIN, USAGE_ACCESS } from "../facts.js";
 import { at, isFields, text } from "../values.js";
 import { type Config, openConfig } from "./config.js";
-import { exposureOf } from "./limits.js";
+import { exposure } from "./limits.js";
 import { pluginChecks } from "./plugin-checks.js";
 import { deniesDelegation } from "./tools.js";
 
@@ -36,7 +36,7 @@ export async function inspect(target: Target, stage: Stage): Promise<Inspection>
       settings(config),
       harness(config),
       tokens(config, target),
-      exposureCheck(exposureOf(config, target.version)),
+      exposure(config, target),
     ],
   };
 }

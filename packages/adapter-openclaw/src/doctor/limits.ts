@@ -1,8 +1,8 @@
 // OpenClaw's own limits on subagents: what they are, and how to lower them.
 import { basename } from "node:path";
-import type { Change, Target } from "@gate/core";
+import { type Change, type Check, messageOf, type Target } from "@gate/core";
 import { inRange } from "@gate/detect";
-import { backupPath, type Exposure, editFile, lowerings } from "@gate/node/setup";
+import { backupPath, type Exposure, editFile, exposureCheck, lowerings, warn } from "@gate/node/setup";
 import { at, text } from "../values.js";
 import { agentsOf } from "./agents.js";
 import { type Config, openConfig } from "./config.js";
@@ -13,7 +13,15 @@ const KEYS = { atOnce: "maxConcurrent", depth: "maxSpawnDepth", seconds: "runTim
 const EARLIEST = "2026.3.24";
 const LOW_OR_MORE = /^(low|medium|high|xhigh|adaptive|max|ultra)$/i;
 
-export function exposureOf(config: Config, version: string | undefined): Exposure {
+export function exposure(config: Config, { version }: Target): Check {
+  try {
+    return exposureCheck(exposureOf(config, version));
+  } catch (error) {
+    return warn("exposure", messageOf(error), "mend that setting");
+  }
+}
+
+function exposureOf(config: Config, version: string | undefined): Exposure {
   const defaults = config.get("agents", "defaults");
   const agents = agentsOf(config);
   const across = (of: (agent: unknown) => string | undefined, otherwise: string) => {
@@ -64,5 +72,7 @@ function parentsEfforts(config: Config): string[] {
 
 function limit(config: Config, key: string): number | undefined {
   const value = config.get(...SUBAGENTS, key);
-  return typeof value === "number" ? value : undefined;
+  if (value === undefined || value === null) return undefined;
+  if (Number.isFinite(value)) return Number(value);
+  throw new Error(`${[...SUBAGENTS, key].join(".")} in ${config.path} is not a number`);
 }

@@ -18,7 +18,7 @@ import {
   terminalsFolder,
 } from "./mailbox.js";
 
-export interface Terminal extends Seat {
+interface Terminal extends Seat {
   folder: string;
 }
 

@@ -2,9 +2,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { parseYamlConfig } from "@gate/node/setup";
-import type { Settings, Source } from "./config.js";
+import { limitOf, type Settings, type Source } from "./config.js";
 
-export interface Agent {
+interface Agent {
   name: string;
   /** It cannot be the parent's agent too. */
   onlyChild: boolean;
@@ -41,7 +41,7 @@ export function childAgents(sources: Source[]): Agent[] {
     .map(([name, { mode, steps, model, variant, reasoningEffort }]) => ({
       name,
       onlyChild: mode === "subagent",
-      steps: typeof steps === "number" ? steps : undefined,
+      steps: limitOf(steps, `"steps" of the agent ${name}`),
       model: model ? nameOf(model) : undefined,
       effort: [reasoningEffort, variant].find((effort) => typeof effort === "string"),
     }));

@@ -28,6 +28,12 @@ export function spellings(folder: string, name: string): [string, string] {
   return [join(folder, `${name}.json`), join(folder, `${name}.jsonc`)];
 }
 
+/** Throws on anything but a number or nothing, since tune must know that what it writes is lower. */
+export function limitOf(value: unknown, name: string): number | undefined {
+  if (typeof value === "number" || value === undefined || value === null) return value ?? undefined;
+  throw new Error(`${name} is not a number`);
+}
+
 export function isSet(value: string | undefined): boolean {
   return value === "1" || value?.toLowerCase() === "true";
 }

@@ -1,21 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Check, type Inspection, MODE_VARIABLE, messageOf, parseMode, type Target } from "@gate/core";
-import {
-  differingFiles,
-  exposureCheck,
-  fail,
-  opens,
-  pass,
-  quoteArgument,
-  readTree,
-  warn,
-} from "@gate/node/setup";
+import { differingFiles, fail, opens, pass, quoteArgument, readTree, warn } from "@gate/node/setup";
 import { BUILT_PLUGIN, pluginFiles } from "../assets.js";
 import { DIALOG_FILE, PLUGIN, pluginsFolder, SERVER_FILE } from "../facts.js";
 import { isSet, isVersion2, readObject, serverSettings, spellings, switchedOff } from "./config.js";
 import { listsDialog } from "./install.js";
-import { exposureOf } from "./limits.js";
+import { exposure } from "./limits.js";
 import { findRelease, type Release } from "./release.js";
 
 // Both lines carry on in silence when a plugin fails to load. Only the proof can tell that it does load.
@@ -34,7 +25,7 @@ export async function inspect(target: Target): Promise<Inspection> {
     } else {
       checks.push(opens("plugin-installed", "gate is not installed", installCommand(target)));
     }
-    checks.push(exposureCheck(exposureOf(target)));
+    checks.push(exposure(target));
   } catch (error) {
     checks.push(fail("config", messageOf(error), "mend the file"));
   }

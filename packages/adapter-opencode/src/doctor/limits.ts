@@ -1,23 +1,41 @@
 // OpenCode's own limits on subagents: what they are, and how to lower them.
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Change, Target } from "@gate/core";
+import { type Change, type Check, messageOf, type Target } from "@gate/core";
 import {
   backupPath,
   type Exposure,
   editFile,
+  exposureCheck,
   lowerings,
   readConfig,
   setJsoncValue,
   valueAt,
+  warn,
 } from "@gate/node/setup";
 import { agentFiles, childAgents } from "./agents.js";
-import { isSet, isVersion2, projectFolders, type Source, serverSettings, spellings } from "./config.js";
+import {
+  isSet,
+  isVersion2,
+  limitOf,
+  projectFolders,
+  type Source,
+  serverSettings,
+  spellings,
+} from "./config.js";
 
 /** A setting, and the profile's file in which it belongs. */
 type Edit = { file: string; keys: string[]; value: unknown };
 
-export function exposureOf(target: Target): Exposure {
+export function exposure(target: Target): Check {
+  try {
+    return exposureCheck(exposureOf(target));
+  } catch (error) {
+    return warn("exposure", messageOf(error), "mend that setting");
+  }
+}
+
+function exposureOf(target: Target): Exposure {
   const sources = serverSettings(target);
   const folders = [target.home, ...projectFolders(target).map((folder) => join(folder, ".opencode"))];
   const agents = childAgents([...sources, ...folders.flatMap(agentFiles)]);
@@ -101,8 +119,8 @@ function depthIn(target: Target, sources: Source[]) {
   return read
     .flatMap(([source, settings]) =>
       spelt.flatMap((keys) => {
-        const value = valueAt(settings, keys);
-        return typeof value === "number" ? { source, keys, value } : [];
+        const value = limitOf(valueAt(settings, keys), `${keys.join(".")} in ${source}`);
+        return value === undefined ? [] : { source, keys, value };
       }),
     )
     .at(-1);

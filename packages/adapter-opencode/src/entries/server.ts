@@ -14,7 +14,7 @@ export default {
   async server(context: Context1) {
     if (CLAIMED in context) return {};
     const hooks = hooksFor1(home, context);
-    Object.assign(context, { [CLAIMED]: true });
+    Reflect.set(context, CLAIMED, true);
     return hooks;
   },
   // OpenCode 1 calls this too, with a context that has no tools.

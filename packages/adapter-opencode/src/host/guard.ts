@@ -8,7 +8,7 @@ import type { Lineage } from "./lineage.js";
 import { createQuestions, type Waiting } from "./questions.js";
 
 /** A call as OpenCode names it. The model picks `id`, and may repeat it. */
-export interface HostCall {
+interface HostCall {
   session: string;
   id: string;
 }

@@ -8,24 +8,24 @@ export interface Context1 {
   client: { session: { get(options: { path: { id: string } }): Promise<{ data?: Session }> } };
 }
 
-export interface Config {
+interface Config {
   agent?: Record<string, { model?: string; steps?: number } | undefined>;
 }
 
-export interface ToolCall {
+interface ToolCall {
   tool: string;
   sessionID: string;
   callID: string;
 }
 
-export interface Task {
+interface Task {
   description?: unknown;
   prompt?: unknown;
   subagent_type?: unknown;
   task_id?: unknown;
 }
 
-export interface Part extends Task {
+interface Part extends Task {
   id: string;
   messageID: string;
   type: string;
@@ -33,7 +33,7 @@ export interface Part extends Task {
   model?: { providerID: string; modelID: string };
 }
 
-export interface Event {
+interface Event {
   type?: string;
   properties?: {
     sessionID?: string;

@@ -14,7 +14,7 @@ export interface Waiting {
 
 type Asking = Waiting & { verdict: Question };
 
-export interface Questions {
+interface Questions {
   answered(): number;
   put(fanOut: [Waiting, ...Waiting[]]): Promise<void>;
 }
