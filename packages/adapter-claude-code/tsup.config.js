@@ -43,7 +43,7 @@ async function buildPlugin() {
   const [name, author] = ["delegation-gate", { name: "Gate" }];
   // `claude plugin update` acts only on a new version, so the version names the content too.
   const version = `${manifest.version}+${hashOf(outDir)}`;
-  write(".claude-plugin/plugin.json", { name, version, description, author });
+  write(".claude-plugin/plugin.json", { name, version, description, author, license: manifest.license });
   write(".claude-plugin/marketplace.json", {
     name: "gate-doctor",
     owner: author,

@@ -13,6 +13,12 @@ async function buildPlugin() {
   const plugin = { name: NAME, version: manifest.version, description, hooks: "hooks.json" };
   writeFileSync(`${PLUGIN}/hooks.json`, PLUGIN_HOOKS);
   writeJson(`${PLUGIN}/plugin.json`, plugin);
+  // Copilot deprecates installs that name no marketplace, so the folder is one too.
+  writeJson(`${PLUGIN}/.github/plugin/marketplace.json`, {
+    name: "gate",
+    owner: { name: "Gate" },
+    plugins: [{ name: NAME, version: manifest.version, description, source: "./" }],
+  });
 }
 
 export default { ...library, onSuccess: buildPlugin };

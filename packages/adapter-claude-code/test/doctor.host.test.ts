@@ -72,6 +72,8 @@ describe.each([
     configure(bench, { version: "0.0.1" }, "delegation-gate/.claude-plugin/plugin.json");
     await bench.apply(rest);
     expect(installationIn(bench.home).plugin.version).toBe("0.0.1");
+    if (executable === CURRENT)
+      expect((await diagnose(bench, ["--quick"])).checks["plugin-current"]).toMatchObject({ status: "warn" });
     configure(bench, { enabledPlugins: { [PLUGIN_ID]: false } });
     await bench.install();
 

@@ -45,6 +45,15 @@ test("an old release and an edited hook file are open, and install mends the fil
   expect(await openings(target)).toEqual(["version"]);
 });
 
+test("an install that differs only in its version is stale", async () => {
+  const target = await installed();
+  writeFileSync(join(target.home, "hooks/delegation-gate/version"), "0.0.1\n");
+  const { checks } = await runtime.inspect(target);
+  expect(checks.filter(({ status }) => status !== "pass")).toMatchObject([
+    { id: "hook-installed", status: "warn" },
+  ]);
+});
+
 test("uninstall leaves the user's own hooks", async () => {
   const target = await installed({ ".copilot/hooks/mine.json": "{}" });
   await apply(runtime.uninstall(target));

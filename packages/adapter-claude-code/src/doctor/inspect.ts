@@ -2,13 +2,15 @@ import { existsSync } from "node:fs";
 import type { Check, Inspection, Stage, Target } from "@gate/core";
 import { inRange } from "@gate/detect";
 import { differingFiles, opens, pass, warn } from "@gate/node/setup";
-import { LOADS_MODS, PLUGIN_ID } from "../facts.js";
+import { LOADS_MODS, MARKETPLACE, PLUGIN_ID } from "../facts.js";
 import { reinstall } from "./claude.js";
 import { builtPlugin, installationIn } from "./installation.js";
 import { probe } from "./probe.js";
 import { type Layer, readLayers, setting } from "./settings.js";
 import { settingsChecks } from "./settings-checks.js";
 import { exposure } from "./tune.js";
+
+const UPDATE = `update gate-doctor, or run: claude plugin marketplace update ${MARKETPLACE} && claude plugin update ${PLUGIN_ID}`;
 
 export async function inspect(target: Target, stage: Stage): Promise<Inspection> {
   const layers = readLayers(target);
@@ -21,7 +23,7 @@ async function pluginChecks(target: Target, stage: Stage, layers: Layer[]): Prom
   const dropped = "so Claude Code ignores the file, and gate with it";
   if (user?.fault) return [opens("settings-valid", `${user.fault}, ${dropped}`, `mend ${user.path}`)];
 
-  const { marketplace, plugin } = installationIn(target.home);
+  const { marketplace, plugin, isRelease } = installationIn(target.home);
   if (!user || !plugin || !marketplace || !existsSync(marketplace)) {
     return [opens("plugin-installed", "gate is not installed", reinstall(target))];
   }
@@ -30,7 +32,9 @@ async function pluginChecks(target: Target, stage: Stage, layers: Layer[]): Prom
     errors.length > 0
       ? opens("plugin-installed", `the plugin does not load: ${errors.join("; ")}`, reinstall(target))
       : pass("plugin-installed", `${PLUGIN_ID} is installed`),
-    current(target, [marketplace, plugin.installPath]),
+    isRelease
+      ? current([plugin.installPath], plugin.version === builtPlugin().version ? reinstall(target) : UPDATE)
+      : current([marketplace, plugin.installPath], reinstall(target)),
     enabled(target, layers),
     invalidKey === undefined
       ? pass("settings-valid", `Claude Code accepts ${user.path}`)
@@ -42,11 +46,11 @@ async function pluginChecks(target: Target, stage: Stage, layers: Layer[]): Prom
   ];
 }
 
-function current(target: Target, folders: string[]): Check {
+function current(folders: string[], fix: string): Check {
   const { files } = builtPlugin();
   return folders.every((folder) => differingFiles(files, folder).length === 0)
     ? pass("plugin-current", "the plugin is this gate-doctor's")
-    : warn("plugin-current", "the plugin is from another release, or was edited", reinstall(target));
+    : warn("plugin-current", "the plugin is from another release, or was edited", fix);
 }
 
 function enabled(target: Target, layers: Layer[]): Check {

@@ -29,18 +29,18 @@ export async function install(target: Target): Promise<Change[]> {
   const folder = marketplaceFolder(home);
   const built = builtPlugin();
   const files = hookFiles(BUILT_PLUGIN, ["hooks.json", "plugin.json", "marketplace.json"], "hooks");
-  const { marketplace, plugin } = installationIn(home);
+  const { marketplace, plugin, isRelease } = installationIn(home);
   const isCurrent = plugin?.version === built.version;
 
   const commands = [
-    marketplace !== folder && ["marketplace", "add", folder],
+    !isRelease && marketplace !== folder && ["marketplace", "add", folder],
     !plugin && ["install", PLUGIN_ID],
-    plugin && !isCurrent && ["update", PLUGIN_ID],
+    plugin && !isCurrent && !isRelease && ["update", PLUGIN_ID],
     plugin &&
       section(settings, "enabledPlugins")[PLUGIN_ID] !== true && ["enable", PLUGIN_ID, "--scope", "user"],
   ].filter((args) => Array.isArray(args));
   return [
-    ...writeFiles(`write the plugin to ${folder}`, folder, files),
+    ...(isRelease ? [] : writeFiles(`write the plugin to ${folder}`, folder, files)),
     ...(isCurrent ? writeFiles(`mend its copy in ${plugin.installPath}`, plugin.installPath, files) : []),
     ...(marketplace || plugin ? [] : backUp(home)),
     ...commands.map((args) => run(target, args)),

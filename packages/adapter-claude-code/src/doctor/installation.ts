@@ -11,8 +11,11 @@ export const cacheFolder = (home: string) => join(home, "plugins", "cache", MARK
 
 /** What Claude Code has on record of gate. */
 export function installationIn(home: string) {
+  const known = knownMarketplaces(home)[MARKETPLACE];
   return {
-    marketplace: knownMarketplaces(home)[MARKETPLACE]?.installLocation,
+    marketplace: known?.installLocation,
+    /** It came from a release repository. Claude Code updates it, and loads only its cached copy. */
+    isRelease: known !== undefined && known.source.source !== "directory",
     plugin: installedPlugins(home).find(({ id, scope }) => id === PLUGIN_ID && scope === "user"),
   };
 }
@@ -26,11 +29,12 @@ export function builtPlugin(): { version: string; files: Map<string, Buffer> } {
 
 /** Copies gate's installation, and no other plugin's, as it stands. */
 export function copyInstallation(from: string, to: string): void {
-  const { marketplace, plugin } = installationIn(from);
+  const { marketplace, plugin, isRelease } = installationIn(from);
   const at = new Date().toISOString();
   if (marketplace) {
     const path = marketplaceFolder(to);
-    copyTree(marketplace, path, [".git"]);
+    // A repository's clone may be ahead of the plugin, and the copy would load it in place.
+    copyTree(isRelease && plugin ? plugin.installPath : marketplace, path, [".git"]);
     const known = { source: { source: "directory", path }, installLocation: path, lastUpdated: at };
     writeJson(marketplacesPath(to), { [MARKETPLACE]: known });
   }

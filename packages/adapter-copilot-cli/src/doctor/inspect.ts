@@ -4,7 +4,7 @@ import { type Capability, detect } from "@gate/detect";
 import { differingFiles, opens, pass, quoteArgument, readTree, warn } from "@gate/node/setup";
 import { BUILT_PLUGIN } from "../assets.js";
 import { NAME } from "../hooks.js";
-import { HOOK_FILE, hasOwnHook, installedPlugin, ownFiles } from "./install.js";
+import { HOOK_FILE, hasOwnHook, installedPlugin, ownFiles, versionIn } from "./install.js";
 import { hookSwitches, settingsFor } from "./settings.js";
 import { exposure } from "./tune.js";
 
@@ -46,6 +46,11 @@ function installedCheck(target: Target): Check {
   const setting = settingsFor(target, "enabledPlugins", key).at(-1);
   if (setting?.value === false) return opens(id, `${setting.path} disables the plugin`, reinstall);
   if (!plugin.enabled) return opens(id, "the plugin is disabled", `copilot plugin enable ${key}`);
+  const [installed, own] = [versionIn(plugin.cache_path), versionIn(BUILT_PLUGIN)];
+  if (installed !== undefined && installed !== own) {
+    const fix = `update gate-doctor, or run: copilot plugin update ${key}`;
+    return warn(id, `the plugin is ${installed}, and this gate-doctor's is ${own}`, fix);
+  }
   return intact("the plugin", differingFiles(readTree(BUILT_PLUGIN), plugin.cache_path));
 }
 

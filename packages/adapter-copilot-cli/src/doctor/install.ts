@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Change, Target } from "@gate/core";
-import { hookFiles, readJsonc, removePath, writeFiles } from "@gate/node/setup";
+import { hookFiles, readJsonc, removePath, valueAt, writeFiles } from "@gate/node/setup";
 import * as v from "valibot";
 import { BUILT_PLUGIN } from "../assets.js";
 import { NAME, OWN_HOOKS } from "../hooks.js";
@@ -33,8 +33,13 @@ export function ownFiles(): Map<string, Buffer> {
   const programs = [...hookFiles(BUILT_PLUGIN, ["hook.cjs"])].filter(([name]) => !name.endsWith(".json"));
   return new Map([
     ...programs.map(([name, bytes]) => [join(NAME, name), bytes] as const),
+    [join(NAME, "version"), Buffer.from(`${versionIn(BUILT_PLUGIN)}\n`)],
     [HOOK_FILE, Buffer.from(OWN_HOOKS)],
   ]);
+}
+
+export function versionIn(plugin: string): unknown {
+  return valueAt(readJsonc(join(plugin, "plugin.json")), ["version"]);
 }
 
 export function hasOwnHook(home: string): boolean {
