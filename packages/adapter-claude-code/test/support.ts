@@ -134,6 +134,7 @@ export function refusals(bench) {
   return new Set(refused.map((message) => message.tool_call_id)).size;
 }
 
+export const grants = (bench) => bench.events().flatMap((event) => event.grant ?? []);
 export const usage = (bench) => bench.events().filter(({ type }) => type === "usage");
 export const escapes = (bench) => bench.events().filter(({ type }) => type === "escape");
 

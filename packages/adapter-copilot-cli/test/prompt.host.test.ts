@@ -31,7 +31,7 @@ test("Yes starts one child, No and Esc start and count none, and a child's own c
   expect(outcomes(bench).slice(0, 3)).toEqual(["started", "refused", "refused"]);
 });
 
-test("under --yolo it still asks, a grant runs to the ceiling, and only a yes there restarts the count", async () => {
+test("under --yolo it still asks, a grant runs to the ceiling, only a yes there restarts the count, and block mode holds", async () => {
   const bench = await gatedCopilot("ceiling: 2\n");
   const grantSession = () => {
     createGate({ store: openLedger(bench.home) }).grant("session", bench.decisions()[0].session);
@@ -45,6 +45,10 @@ test("under --yolo it still asks, a grant runs to the ceiling, and only a yes th
     afterAnswers(bench, 2, task(bench, "Job d")),
     afterAnswers(bench, 3, task(bench, "Job e")),
     task(bench, "Job f"),
+    () => {
+      bench.write("gate.yaml", "mode: block\n");
+      return task(bench, "Job g");
+    },
   );
   const user = attend(bench, prompt, ["--yolo"]);
   await user.answer("Job a", "yes");
@@ -55,15 +59,8 @@ test("under --yolo it still asks, a grant runs to the ceiling, and only a yes th
 
   expect(bench.model.started()).toEqual(["Job a", "Job b", "Job d", "Job e"]);
   expect(reasons(bench).join()).toBe(
-    "ask consent,allow grant,ask ceiling,ask ceiling,allow grant,ask ceiling",
+    "ask consent,allow grant,ask ceiling,ask ceiling,allow grant,ask ceiling,block mode",
   );
-});
-
-test("block mode holds under --yolo with a person there", async () => {
-  const bench = await gatedCopilot("mode: block\n");
-  await attend(bench, bench.delegating(1), ["--yolo"]).terminal.waitFor(FINISHED);
-  expect(bench.model.started()).toEqual([]);
-  expect(reasons(bench)).toEqual(["block mode"]);
 });
 
 test("under Assisted Permissions the question is never put, since Copilot's judge would answer it", async () => {

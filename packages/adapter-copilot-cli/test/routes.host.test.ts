@@ -6,13 +6,15 @@ import { gatedCopilot, PROGRAMS, reasons, task, usage } from "./support.js";
 
 const yolo = (bench, prompt, env = {}) => bench.run(["--yolo", "-p", prompt], env);
 
-test("headless under --yolo no child starts, and block mode outranks an allowance", async () => {
+test("headless under --yolo no child starts; `nested: block` stops a child, and not the root", async () => {
   const bench = await gatedCopilot();
-  await yolo(bench, bench.delegating(1));
-  bench.write("gate.yaml", "allowance: 5\n");
-  await yolo(bench, bench.delegating(1), { DELEGATION_GATE_MODE: "block" });
-  expect(bench.model.started()).toEqual([]);
-  expect(reasons(bench)).toEqual(["block unattended", "block mode"]);
+  const allowRoot = () => {
+    bench.write("gate.yaml", "unattended: allow\nnested: block\n");
+    return task(bench, "Depth 1", {}, task(bench, "Depth 2"));
+  };
+  await yolo(bench, bench.model.parent("Go deep.", task(bench, "Unasked"), allowRoot));
+  expect(bench.model.started()).toEqual(["Depth 1"]);
+  expect(reasons(bench)).toEqual(["block unattended", "allow unattended", "block nested"]);
 });
 
 test("descendants count toward the root's ceiling under --yolo, each with its own tokens", async () => {
@@ -34,13 +36,6 @@ test("descendants count toward the root's ceiling under --yolo, each with its ow
     .toMatchObject(
       [3, 2, 2].map((requests) => ({ session, model: "gpt-4.1", tokens: requests * TOKENS_PER_REPLY })),
     );
-});
-
-test("`nested: block` stops a child, and not the root", async () => {
-  const bench = await gatedCopilot("unattended: allow\nnested: block\n");
-  await bench.headless(bench.model.parent("Go deep.", task(bench, "Depth 1", {}, task(bench, "Depth 2"))));
-  expect(bench.model.started()).toEqual(["Depth 1"]);
-  expect(reasons(bench)).toEqual(["allow unattended", "block nested"]);
 });
 
 test("write_agent wakes a child only with a yes, and a scope cannot be counted", async () => {
@@ -82,10 +77,11 @@ test("write_agent wakes a child only with a yes, and a scope cannot be counted",
   await expect.poll(() => usage(bench)).toMatchObject([{ tokens: 2 * TOKENS_PER_REPLY }]);
 });
 
-test("other tool calls start no process of gate's", async () => {
-  const bench = await gatedCopilot();
+test("other tool calls start no process of gate's, and under --yolo block mode outranks an allowance", async () => {
+  const bench = await gatedCopilot("allowance: 5\n");
+  const wrapper = join(bench.home, PROGRAMS, "run-hook.sh");
   const trace = join(bench.home, "trace");
-  bench.write(`${PROGRAMS}/run-hook.sh`, `echo ran >> '${trace}'; exit 2`);
+  bench.write(wrapper, `echo ran >> '${trace}'\n${readFileSync(wrapper, "utf8")}`);
   let tracedBefore = true;
   const delegate = () => {
     tracedBefore = existsSync(trace);
@@ -95,8 +91,10 @@ test("other tool calls start no process of gate's", async () => {
     { name: "bash", input: { command: "echo $((6 * 7))", description: "Multiply" } },
     { name: "list_agents", input: {} },
   ];
-  await yolo(bench, bench.model.parent("Look around.", others, delegate));
+  await yolo(bench, bench.model.parent("Look around.", others, delegate), { DELEGATION_GATE_MODE: "block" });
   expect(bench.model.results().join()).toContain("42");
   expect(tracedBefore).toBe(false);
   expect(readFileSync(trace, "utf8")).toBe("ran\n");
+  expect(bench.model.started()).toEqual([]);
+  expect(reasons(bench)).toEqual(["block mode"]);
 });

@@ -1,4 +1,4 @@
-import { join, resolve, sep } from "node:path";
+import path, { join, resolve } from "node:path";
 import { type Env, MODE_VARIABLE, type Place } from "@gate/core";
 import { userHomeOf } from "@gate/node";
 
@@ -12,12 +12,17 @@ export function placeOf(project: string | undefined, cwd: string): Place {
   const root = project || cwd;
   return {
     home: resolve(root, profileHome(env, userHomeOf(env))),
-    cwd: cwd.startsWith(root + sep) ? cwd : root,
+    cwd: isWithin(root, cwd) ? cwd : root,
     mode: env[MODE_VARIABLE],
   };
 }
 
-export function managedFolder(): string {
-  if (process.platform === "darwin") return "/Library/Application Support/ClaudeCode";
-  return process.platform === "win32" ? "C:\\Program Files\\ClaudeCode" : "/etc/claude-code";
+export function isWithin(root: string, folder: string, { relative, isAbsolute, sep } = path): boolean {
+  const way = relative(root, folder);
+  return !isAbsolute(way) && way.split(sep)[0] !== "..";
+}
+
+export function managedFolder(platform = process.platform): string {
+  if (platform === "darwin") return "/Library/Application Support/ClaudeCode";
+  return platform === "win32" ? "C:\\Program Files\\ClaudeCode" : "/etc/claude-code";
 }

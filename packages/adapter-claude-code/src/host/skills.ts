@@ -1,6 +1,7 @@
 // A `Skill` call does not say whether it forks, so the hook looks where Claude Code keeps skills.
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { projectPolicyPaths } from "@gate/node";
 import { installedPlugins } from "../plugins.js";
 import { managedFolder } from "./place.js";
 
@@ -18,7 +19,9 @@ export async function skillForks(
   const parts = name.toLowerCase().split(":");
   const own = [
     home,
-    ...[managedFolder(), ...folders.flatMap(ancestors)].map((path) => join(path, ".claude")),
+    ...[managedFolder(), ...folders.flatMap(projectPolicyPaths).map(dirname)].map((path) =>
+      join(path, ".claude"),
+    ),
   ];
   const plugins = installedPlugins(home)
     .filter(({ id }) => parts.length === 1 || id.toLowerCase().startsWith(`${parts[0]}@`))
@@ -60,8 +63,4 @@ function skillFiles(folder: string, depth: number): string[] {
 
 function isSkill(name: string): boolean {
   return name.toLowerCase() === "skill.md";
-}
-
-function ancestors(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...ancestors(dirname(folder))];
 }

@@ -12,7 +12,7 @@ export interface Ports {
   aborted(): boolean;
 }
 
-export interface Applicant {
+interface Applicant {
   request: Extract<Message, { step: "request" | "shell" }>;
   /** Its place in the list of goals. */
   order: number;

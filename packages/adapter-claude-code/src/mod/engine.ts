@@ -25,7 +25,7 @@ export interface Engine {
   ui: { ask(question: string, options: { header: string; options: string[] }): Promise<string> };
 }
 
-export interface ToolCall {
+interface ToolCall {
   tool: string;
   tool_use_id: string;
   agentId?: string;
@@ -40,7 +40,7 @@ export interface ToolCheck {
   input: { command?: string };
 }
 
-export interface AgentSpawn {
+interface AgentSpawn {
   tool_use_id: string;
   description: string;
   prompt: string;
@@ -61,7 +61,7 @@ export interface Step {
   agentId?: string;
 }
 
-export interface StepResult {
+interface StepResult {
   turnId: string;
   index: number;
   answer: string;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Target } from "@gate/core";
+import { projectPolicyPaths } from "@gate/node";
 import { readJsonc, valueAt } from "@gate/node/setup";
 
 const PROFILE_FILES = ["config.json", "settings.json"];
@@ -35,6 +36,7 @@ export function hookSwitches(target: Target): Partial<Record<"profile" | "projec
 }
 
 function repositoryOf(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
+  return projectPolicyPaths(folder)
+    .map(dirname)
+    .findLast((each) => existsSync(join(each, ".git")));
 }
