@@ -22,7 +22,7 @@ const marketplacesSchema = v.record(
   v.object({ source: v.object({ source: v.string() }), installLocation: v.string() }),
 );
 
-interface InstalledPlugin {
+export interface InstalledPlugin {
   id: string;
   scope: string;
   version?: string;

@@ -19,7 +19,7 @@ export async function skillForks(
   const parts = name.toLowerCase().split(":");
   const own = [
     home,
-    ...[managedFolder(), ...folders.flatMap(projectPolicyPaths).map(dirname)].map((path) =>
+    ...[managedFolder(), ...folders.flatMap((folder) => projectPolicyPaths(folder).map(dirname))].map((path) =>
       join(path, ".claude"),
     ),
   ];

@@ -85,7 +85,7 @@ interface Events {
   "skill.prompt": [{ skill: string; source: string; frontmatter?: { context?: unknown } }, Promise<object>];
   "classic.SubagentStart": [{ agent_id: string; agent_type: string }, Promise<object>];
   "classic.SubagentStop": [{ agent_id: string }, Promise<object>];
-  "turn.start": [{ agentId?: string }, Promise<object>];
+  "turn.start": [object, Promise<object>];
   "turn.complete": [TurnEnd, Promise<object>];
   "turn.step": [Step, Stream];
 }

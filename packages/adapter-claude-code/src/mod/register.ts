@@ -65,7 +65,7 @@ export function register(on: On): void {
   );
 
   on("turn.start", ($, turn, next) => {
-    if (turn.agentId === undefined) refreshLaunchers($);
+    refreshLaunchers($);
     return next(turn);
   });
 
