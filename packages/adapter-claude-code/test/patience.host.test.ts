@@ -5,14 +5,20 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
+import { everyAnswer } from "./every-answer.js";
 import { calls, chat, configure, expectFinished, gatedClaude, grants, refusals, usage } from "./support.js";
 
-// Two other sessions use the time for which the question must stand.
-test("an answer after two minutes starts all seven; meanwhile, slow calls and the other routes are asked about", async () => {
+// Three other sessions use the time for which the question must stand.
+test("an answer after two minutes starts all seven; meanwhile, gate asks about slow calls, other routes, and in bypass mode", async () => {
   const bench = await gatedClaude();
   const person = await chat(bench);
   await person.asked(bench.delegating(7));
-  await Promise.all([setTimeout(125_000), slowCalls().then(otherRoutes)]);
+  await Promise.all([
+    setTimeout(125_000),
+    slowCalls()
+      .then(otherRoutes)
+      .then(() => everyAnswer("bypassPermissions")),
+  ]);
   expect(bench.model.started()).toEqual([]);
   await person.answer(1);
   await expectFinished(bench, 7);

@@ -19,8 +19,8 @@ export async function skillForks(
   const parts = name.toLowerCase().split(":");
   const own = [
     home,
-    ...[managedFolder(), ...folders.flatMap((folder) => projectPolicyPaths(folder).map(dirname))].map((path) =>
-      join(path, ".claude"),
+    ...[managedFolder(), ...folders.flatMap((folder) => projectPolicyPaths(folder).map(dirname))].map(
+      (path) => join(path, ".claude"),
     ),
   ];
   const plugins = installedPlugins(home)
