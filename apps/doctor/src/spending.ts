@@ -7,6 +7,8 @@ interface Day {
   day: string;
   requested: number;
   started: number;
+  /** Those of `started` that were only woken, and have no tokens of their own. */
+  woken: number;
   /** The latest report on each child. */
   usage: Map<string, Usage>;
 }
@@ -14,6 +16,7 @@ interface Day {
 interface Tracked {
   day: Day;
   count: number;
+  wakes?: boolean;
   result: keyof typeof STARTS;
 }
 
@@ -32,14 +35,19 @@ export function createSpending() {
     const quarter = Math.floor(at / QUARTER_HOUR);
     if (current?.quarter !== quarter) {
       const name = localTime(at).slice(0, 10);
-      current = { quarter, day: days.get(name) ?? { day: name, requested: 0, started: 0, usage: new Map() } };
+      current = {
+        quarter,
+        day: days.get(name) ?? { day: name, requested: 0, started: 0, woken: 0, usage: new Map() },
+      };
       days.set(name, current.day);
     }
     return current.day;
   }
 
   function move(call: Tracked, result: Tracked["result"]): void {
-    call.day.started += call.count * (Number(STARTS[result]) - Number(STARTS[call.result]));
+    const change = call.count * (Number(STARTS[result]) - Number(STARTS[call.result]));
+    call.day.started += change;
+    if (call.wakes) call.day.woken += change;
     call.result = result;
   }
 
@@ -58,6 +66,7 @@ export function createSpending() {
           call = {
             day: dayOf(event.at),
             count: event.count === "unknown" ? 1 : event.count,
+            wakes: event.wakes,
             result: "asked",
           };
           call.day.requested += call.count;
@@ -76,7 +85,7 @@ export function createSpending() {
 }
 
 /** One line for a day, and one for each model that its children used. */
-export function describeDay({ day, requested, started, usage }: Day): string[][] {
+export function describeDay({ day, requested, started, woken, usage }: Day): string[][] {
   const models = new Map<string, { children: number; tokens: number }>();
   let measured = 0;
   for (const { model = "an unknown model", tokens } of usage.values()) {
@@ -85,9 +94,12 @@ export function describeDay({ day, requested, started, usage }: Day): string[][]
     models.set(model, { children: total.children + 1, tokens: total.tokens + tokens });
     measured++;
   }
-  const unknown = Math.max(started, usage.size) - measured;
+  const unknown = Math.max(started - woken, usage.size) - measured;
   return [
-    [day, `${plural(requested, "subagent")} requested, ${started} started`],
+    [
+      day,
+      `${plural(requested, "subagent")} requested, ${started - woken} started${woken > 0 ? `, ${woken} woken` : ""}`,
+    ],
     ...[...models].map(([model, { children, tokens }]) => [
       "",
       `${children} on ${model} used ${tokens.toLocaleString("en")} tokens`,

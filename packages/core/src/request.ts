@@ -12,6 +12,8 @@ export interface Child {
   steps?: number;
   /** The child starts with a copy of the parent's context. */
   forked?: boolean;
+  /** The child exists already, and is given more to do. Its tokens add to those of its first turn. */
+  woken?: boolean;
 }
 
 /** Names one call. */

@@ -14,6 +14,8 @@ export interface DecisionEvent extends Call {
   decision: "allow" | "ask" | "block";
   reason: AllowReason | AskReason | BlockReason;
   preview: string;
+  /** Its children existed already. */
+  wakes?: true;
   /** Why a block was one. */
   cause?: string;
 }

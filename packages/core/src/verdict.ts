@@ -63,6 +63,7 @@ export function judge(request: Request, situation: Situation, grounds: Grounds, 
     decision: kind,
     reason,
     preview: text,
+    ...(request.children[0]?.woken && { wakes: true as const }),
   } as const;
   if (decision.kind === "block") {
     const cause = causeOf(decision, policy);

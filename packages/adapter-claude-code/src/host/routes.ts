@@ -30,7 +30,10 @@ export async function childrenOf(event: ToolEvent, place: Place): Promise<Wanted
       // No event says reliably that an agent is still running, so any text for one counts as waking it.
       const [to = "", message] = [input("to") ?? input("recipient"), event.tool_input.message];
       if (typeof message === "object" || (event.agent_id && ROOT_CONVERSATION.includes(to))) return undefined;
-      return { count: 1, children: [{ goal: `Wake ${to}: ${text(message) ?? input("content") ?? ""}` }] };
+      return {
+        count: 1,
+        children: [{ goal: `Wake ${to}: ${text(message) ?? input("content") ?? ""}`, woken: true }],
+      };
     }
     case "Skill": {
       const name = (input("skill") ?? "").trim().replace(/^\//, "");

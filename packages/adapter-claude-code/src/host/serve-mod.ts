@@ -57,7 +57,14 @@ export async function serveMod(input: unknown): Promise<Verdict | { pattern: str
       const { session, id, route, nested, attended, permissionMode, spawn } = message;
       // A skill's text is not known, and an agent that is woken has more to go on than the message.
       const child = route === "Agent" || route === "Workflow" ? briefedChild(spawn) : childOf(spawn);
-      const request = { session, id, route, nested, count: 1, children: [child] };
+      const request = {
+        session,
+        id,
+        route,
+        nested,
+        count: 1,
+        children: [{ ...child, woken: route === "SendMessage" }],
+      };
       const situation = modSituation(attended, permissionMode);
       return (await handle({ kind: "request", place, request, situation }, ROOM)).verdict;
     }

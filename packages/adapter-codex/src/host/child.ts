@@ -13,7 +13,10 @@ export async function childOf(event: ToolEvent, place: Place): Promise<Child> {
   const isNewer = "task_name" in input || tool.endsWith("followup_task");
   const message = readable(input, isNewer);
   if (!tool.endsWith("spawn_agent")) {
-    return { goal: joined(`Wake ${text(input.target) ?? text(input.id) ?? "a subagent"}`, message) };
+    return {
+      goal: joined(`Wake ${text(input.target) ?? text(input.id) ?? "a subagent"}`, message),
+      woken: true,
+    };
   }
   const turns = text(input.fork_turns) ?? "all";
   return {

@@ -17,7 +17,7 @@ function start({ prompt, description, model }: Args): Children {
 function wake({ message, agent_id, agent_ids, scope }: Args): Children {
   const named = new Set([agent_id, agent_ids].flat().filter(text)).size;
   const goal = `Carry on: ${text(message) ?? ""}`;
-  return { count: scope || named === 0 ? "unknown" : named, children: [{ goal }] };
+  return { count: scope || named === 0 ? "unknown" : named, children: [{ goal, woken: true }] };
 }
 
 function text(value: unknown): string | undefined {
