@@ -108,7 +108,7 @@ test("a child's tokens include the cache, count each reply once, and are unknown
     reply("a", 4000),
     reply("b", 0, "end_turn"),
   ];
-  const transcript = lines.map((line) => JSON.stringify(line)).join("\n");
+  const transcript = lines.map((line) => `${JSON.stringify(line)}\n`).join("");
   const { hook, home, events } = machine({ ".claude/a1.jsonl": transcript });
   for (const [agent_id, agent_type] of [
     ["a1", "Explore"],

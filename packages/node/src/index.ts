@@ -2,7 +2,7 @@ export { type Chat, runChatCommand } from "./chat-command.js";
 export { readEnvVariable } from "./env-file.js";
 export { describeGrant, listGrants, parseGrant, revokeGrants, type StoredGrant } from "./grants.js";
 export { type Launch, type LaunchFlags, readLaunch, situationOfLaunch } from "./launch.js";
-export { type Ledger, openLedger, stateFolder } from "./ledger.js";
+export { type Ledger, notePath, openLedger, stateFolder } from "./ledger.js";
 export {
   type LoadedPolicy,
   loadPolicy,
@@ -16,5 +16,5 @@ export { readEvent, runHook } from "./run-hook.js";
 export { readSettings } from "./settings-file.js";
 export { shellWatch } from "./shell/watch.js";
 export { terminalPrompt } from "./terminal-prompt.js";
-export { inventCallId, type Search, settleFromTranscript } from "./transcript.js";
+export { inventCallId, readRecords, type Search, settleFromTranscript } from "./transcript.js";
 export { userHomeOf } from "./user-home.js";

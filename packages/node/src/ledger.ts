@@ -21,6 +21,13 @@ export function stateFolder(home: string): string {
   return join(home, "gate");
 }
 
+/** Where an adapter may leave a small file for its later runs. Such files are pruned along with the log. */
+export function notePath(home: string, name: string): string {
+  const folder = join(stateFolder(home), "notes");
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return join(folder, safeName(name));
+}
+
 /** Opens `gate/` in a profile's home. Nothing is created until something is written. */
 export function openLedger(home: string): Ledger {
   const folder = stateFolder(home);
@@ -71,8 +78,10 @@ export function openLedger(home: string): Ledger {
 }
 
 function bookFile(book: Book): string {
-  // A session id is the host's text. Its hash is a safe name on every file system.
-  if (book.startsWith("session:"))
-    return join("sessions", `${fnv1a(book, { size: 128 }).toString(16)}.jsonl`);
-  return `${book}.jsonl`;
+  return book.startsWith("session:") ? join("sessions", `${safeName(book)}.jsonl`) : `${book}.jsonl`;
+}
+
+/** An id is the host's text. Its hash is a safe name on every file system. */
+function safeName(id: string): string {
+  return fnv1a(id, { size: 128 }).toString(16);
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ATTENDED, createGate, createMemoryStore, DAY } from "@gate/core";
 import fc from "fast-check";
@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { scratch } from "../../../test/support.js";
 import { filesIn } from "../test/support.js";
 import { listGrants } from "./grants.js";
-import { openLedger } from "./ledger.js";
+import { notePath, openLedger } from "./ledger.js";
 import { lineOf } from "./lines.js";
 import { beginDay } from "./prune.js";
 
@@ -76,6 +76,16 @@ test("an idle session goes with the log, unless it holds a grant, a lock or a ch
   expect(grants).toHaveLength(3);
   expect(listGrants(openLedger(home))).toEqual(grants);
   expect(gateOn(93).decide(call("locked")).reason).toBe("mode");
+});
+
+test("an adapter's old notes go with the log, and no name leads out of their folder", () => {
+  const { home, use } = profile();
+  const notes = ["../../old", "new"].map((name) => notePath(home, name));
+  for (const path of notes) writeFileSync(path, "");
+  backdate(notes.slice(0, 1));
+  use(1, 91);
+  expect(notes.map((path) => existsSync(path))).toEqual([false, true]);
+  expect(notes.map((path) => join(path, ".."))).toEqual(Array(2).fill(join(home, "gate/notes")));
 });
 
 test("pruning runs once a day, stops when its time is up, and never blocks", () => {

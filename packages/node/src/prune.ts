@@ -1,5 +1,5 @@
 // Keeps the ledger from growing for ever. Days are counted, not dated, so no jump of the clock ages anything.
-import { existsSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Entry, Tally } from "@gate/core";
 import { checkpointPath, readBook } from "./book-file.js";
@@ -20,7 +20,9 @@ export function beginDay(folder: string, log: string, seconds = MOST_SECONDS): v
   const hasTime = () => process.uptime() < end;
   const oldest = attempt(() => pruneLog(folder, log));
   for (const name of ["profile.jsonl", "daily.jsonl"]) attempt(() => shorten(join(folder, name), hasTime));
-  if (oldest !== undefined) attempt(() => pruneSessions(join(folder, "sessions"), oldest, hasTime));
+  if (oldest === undefined) return;
+  attempt(() => pruneNotes(join(folder, "notes"), oldest, hasTime));
+  attempt(() => pruneSessions(join(folder, "sessions"), oldest, hasTime));
 }
 
 /** Gives the earliest date that is kept, once the log is full. */
@@ -50,6 +52,13 @@ function pruneLog(folder: string, today: string): number | undefined {
 
 function dayOf(log: string): string {
   return basename(log, ".jsonl");
+}
+
+function pruneNotes(folder: string, oldest: number, hasTime: () => boolean): void {
+  for (const name of readdirSync(folder)) {
+    if (!hasTime()) return;
+    if (statSync(join(folder, name)).mtimeMs < oldest) rmSync(join(folder, name));
+  }
 }
 
 function pruneSessions(folder: string, oldest: number, hasTime: () => boolean): void {

@@ -1,7 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { createGate, type Outcome } from "@gate/core";
+import { type GenericSchema, type InferOutput, safeParse } from "valibot";
 import { openLedger } from "./ledger.js";
-import { parseRecord } from "./lines.js";
+import { parseRecord, readAll } from "./lines.js";
 
 const TAIL = 2 * 1024 * 1024;
 
@@ -28,6 +29,17 @@ export function settleFromTranscript(
     if (outcome) createGate({ store }).settle({ session, id }, outcome);
   }
   return open().filter(({ expires = 0 }) => expires > Date.now()).length;
+}
+
+/** The records of a JSON Lines transcript that fit a schema, without their other fields. A missing one has none. */
+export function* readRecords<Schema extends GenericSchema>(
+  path: string,
+  schema: Schema,
+): Generator<InferOutput<Schema>> {
+  for (const record of readAll(path)) {
+    const { success, output } = safeParse(schema, record);
+    if (success) yield output;
+  }
 }
 
 /** An id for a call that its host gave none. */

@@ -1,8 +1,7 @@
 // Ties what Claude Code reports afterwards to the calls in the ledger.
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { writeFileSync } from "node:fs";
 import type { Outcome } from "@gate/core";
-import { inventCallId, openLedger, settleFromTranscript, stateFolder } from "@gate/node";
+import { inventCallId, notePath, openLedger, settleFromTranscript } from "@gate/node";
 import * as v from "valibot";
 import type { ToolEvent } from "./event.js";
 
@@ -42,13 +41,9 @@ export function releaseRejected(home: string, session: string, path: string): vo
  * one claim that no other has taken. A workflow's single claim covers any number.
  */
 export function wasDecided(home: string, session: string): boolean {
-  const claims = claimsOf(home, session);
-  if (claims.length === 0) return false;
-  const folder = join(stateFolder(home), "started", session.replace(/[^\w-]/g, "_"));
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  return claims
+  return claimsOf(home, session)
     .toReversed()
-    .some(({ id, made }) => id.includes(" Workflow ") || create(join(folder, String(made))));
+    .some(({ id }) => id.includes(" Workflow ") || create(notePath(home, `started ${session} ${id}`)));
 }
 
 function claimsOf(home: string, session: string) {

@@ -1,33 +1,29 @@
 // What a child has used. The totals that Claude Code hands to hooks cover only its last request.
-import { existsSync, readFileSync } from "node:fs";
 import type { Usage } from "@gate/core";
+import { readRecords } from "@gate/node";
 import * as v from "valibot";
 import { tokensOf } from "../tokens.js";
 
 const WRITE_DELAY = 3000;
 
 const count = v.nullish(v.number());
-const lineSchema = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.variant("type", [
-    v.object({ type: v.literal("user") }),
-    v.object({
-      type: v.literal("assistant"),
-      message: v.object({
-        id: v.string(),
-        model: v.string(),
-        stop_reason: v.nullish(v.string()),
-        usage: v.object({
-          input_tokens: count,
-          output_tokens: count,
-          cache_read_input_tokens: count,
-          cache_creation_input_tokens: count,
-        }),
+const lineSchema = v.variant("type", [
+  v.object({ type: v.literal("user") }),
+  v.object({
+    type: v.literal("assistant"),
+    message: v.object({
+      id: v.string(),
+      model: v.string(),
+      stop_reason: v.nullish(v.string()),
+      usage: v.object({
+        input_tokens: count,
+        output_tokens: count,
+        cache_read_input_tokens: count,
+        cache_creation_input_tokens: count,
       }),
     }),
-  ]),
-);
+  }),
+]);
 
 /** Claude Code writes a transcript late, so this waits for the reply that ended the child. */
 export async function usageIn(transcript: string): Promise<Pick<Usage, "model" | "tokens">> {
@@ -39,11 +35,7 @@ export async function usageIn(transcript: string): Promise<Pick<Usage, "model" |
 }
 
 function read(path: string): Pick<Usage, "model" | "tokens"> & { isOver: boolean } {
-  const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n") : [];
-  const records = lines.flatMap((line) => {
-    const { success, output } = v.safeParse(lineSchema, line);
-    return success ? [output] : [];
-  });
+  const records = [...readRecords(path, lineSchema)];
   // A fork's transcript opens with the parent's reply, which the child did not pay for.
   const start = records.findIndex(({ type }) => type === "user");
   const replies = (start < 0 ? [] : records.slice(start))

@@ -1,6 +1,5 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { stateFolder } from "@gate/node";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { notePath } from "@gate/node";
 import type { CopilotEvent } from "./event.js";
 
 /**
@@ -9,11 +8,9 @@ import type { CopilotEvent } from "./event.js";
  */
 export function rootSession(home: string, { sessionId, parentAgentId }: CopilotEvent): string {
   if (!parentAgentId) return sessionId;
-  const folder = join(stateFolder(home), "roots");
-  const [own, parents] = [join(folder, sessionId), join(folder, parentAgentId)];
+  const [own, parents] = [notePath(home, `root of ${sessionId}`), notePath(home, `root of ${parentAgentId}`)];
   const root = existsSync(parents) ? readFileSync(parents, "utf8") : parentAgentId;
   if (!existsSync(own)) {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
     writeFileSync(`${own}.${process.pid}`, root, { mode: 0o600 });
     renameSync(`${own}.${process.pid}`, own);
   }

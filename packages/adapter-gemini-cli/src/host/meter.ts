@@ -1,18 +1,18 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { createGate } from "@gate/core";
-import { openLedger, parseEvent } from "@gate/node";
+import { openLedger, parseEvent, readRecords } from "@gate/node";
 import * as v from "valibot";
 import { ownHome } from "../home.js";
 import { eventSchema } from "./event.js";
 
 const LATELY = 10 * 60_000;
 
-const replySchema = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.object({ id: v.string(), model: v.optional(v.string()), tokens: v.object({ total: v.number() }) }),
-);
+const replySchema = v.object({
+  id: v.string(),
+  model: v.optional(v.string()),
+  tokens: v.object({ total: v.number() }),
+});
 
 /**
  * Records the tokens of the session's children. `AfterTool` does not say which transcript is its child's, so
@@ -41,10 +41,7 @@ function changedLately(folder: string): string[] {
 }
 
 function usageIn(path: string): { model?: string; tokens: number } {
-  const records = readFileSync(path, "utf8")
-    .split("\n")
-    .map((line) => v.safeParse(replySchema, line))
-    .flatMap((result) => (result.success ? [result.output] : []));
+  const records = [...readRecords(path, replySchema)];
   // A reply is written again each time that it changes.
   const replies = new Map(records.map(({ id, tokens }) => [id, tokens.total]));
   return {
