@@ -46,7 +46,7 @@ test("a BOM, CRLF and the layout stay, and the backup is the file as it was", as
   const saved = `\ufeff{\r\n\t"model":   "opus",\r\n\t"env": {\r\n\t\t"${AT_ONCE}": 8\r\n\t}\r\n}`;
   const target = profile({ "home/settings.json": saved }, { version: "2.1.217" });
   expect(await tuned(target)).toBe(saved.replace(": 8", ': "2"'));
-  expect(readFileSync(join(target.home, "gate/backup/settings.before-tune.json"), "utf8")).toBe(saved);
+  expect(readFileSync(join(target.home, "gate/backup/before-tune.settings.json"), "utf8")).toBe(saved);
 });
 
 test("a tighter value stays, in the shell or under a project's looser one", async () => {

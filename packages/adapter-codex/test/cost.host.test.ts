@@ -32,7 +32,7 @@ test("Codex enforces what tune sets, the guidance reaches the model, and uninsta
       .replace("[agents]", '[agents]\r\ndefault_subagent_reasoning_effort = "low"')
       .replace("per_session = 16", "per_session = 2"),
   );
-  expect(readFileSync(join(bench.home, "gate/backup/config.before-tune.toml"), "utf8")).toBe(before);
+  expect(readFileSync(join(bench.home, "gate/backup/before-tune.config.toml"), "utf8")).toBe(before);
 
   const busy = () => new Promise(() => {});
   const goals = ["a", "b", "c"].map((name) => model.child(`Long job ${name}`, busy));

@@ -2,13 +2,12 @@
 import type { Change, Check, Target } from "@gate/core";
 import { inRange } from "@gate/detect";
 import {
-  backupPath,
   type Exposure,
-  editFile,
   exposureCheck,
   lowerings,
   readConfig,
   setJsoncValue,
+  tuneFile,
 } from "@gate/node/setup";
 import { type Layer, readUserLayer, variable } from "./settings.js";
 
@@ -40,15 +39,12 @@ export async function tune(target: Target): Promise<Change[]> {
     ...lowerings(limits, { atOnce: AT_ONCE, depth: DEPTH, effort: EFFORT }),
     ...lowerings({ atOnce: limits.workflowAtOnce }, { atOnce: WORKFLOW_AT_ONCE }),
   ].filter(([name, value]) => reads(target, name) && variable(target, [user], name)?.value !== value);
-  if (lowered.length === 0) return [];
 
   const after = lowered.reduceRight(
     (text, [name, value]) => setJsoncValue(text, ["env", name], String(value)),
     readConfig(user.path) ?? "",
   );
-  return editFile("lower the limits on subagents", user.path, after, {
-    backup: backupPath(target.home, "settings.before-tune.json"),
-  });
+  return tuneFile(target.home, user.path, after);
 }
 
 function limitsOf(target: Target, layers: Layer[]): Exposure & { workflowAtOnce?: number } {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Change, Target } from "@gate/core";
-import { backupPath, editFile, lowerings, readConfig } from "@gate/node/setup";
+import { lowerings, readConfig, tuneFile } from "@gate/node/setup";
 import { catalogue, childModel, exposureOf, type Model, numberAt } from "./exposure.js";
 import { probe } from "./probe.js";
 import { configPath, KEYS, readToml, type Settings } from "./profile.js";
@@ -14,14 +14,11 @@ export async function tune(target: Target): Promise<Change[]> {
     catalogue(target),
   ]);
   const lowered = frugalValues(readToml(path), settings, models);
-  if (lowered.length === 0) return [];
   const after = lowered.reduceRight(
     (text, [key, value]) => setTomlValue(text, key, value),
     readConfig(path) ?? "",
   );
-  return editFile("lower the limits on subagents", path, after, {
-    backup: backupPath(target.home, "config.before-tune.toml"),
-  });
+  return tuneFile(target.home, path, after);
 }
 
 /** For both families of tools, since a change of model switches between them. */

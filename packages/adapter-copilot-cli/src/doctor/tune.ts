@@ -3,13 +3,12 @@ import { join } from "node:path";
 import type { Change, Check, Target } from "@gate/core";
 import { inRange } from "@gate/detect";
 import {
-  backupPath,
   type Exposure,
-  editFile,
   exposureCheck,
   lowerings,
   readConfig,
   setJsoncValue,
+  tuneFile,
 } from "@gate/node/setup";
 import { profileSetting } from "./settings.js";
 
@@ -25,15 +24,12 @@ export function exposure(target: Target): Check {
 
 export async function tune(target: Target): Promise<Change[]> {
   const lowered = lowerings(limitsOf(target), KEYS);
-  if (lowered.length === 0) return [];
   const path = join(target.home, "settings.json");
   const after = lowered.reduceRight(
     (text, [key, value]) => setJsoncValue(text, ["subagents", key], value),
     readConfig(path) ?? "",
   );
-  return editFile("lower the limits on subagents", path, after, {
-    backup: backupPath(target.home, "settings.before-tune.json"),
-  });
+  return tuneFile(target.home, path, after);
 }
 
 /** Copilot takes no limits from a project. Each type of agent has its own model, and this is the usual type's. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Change, Check, Target } from "@gate/core";
-import { backupPath, editFile, exposureCheck, lowerings, readConfig, setJsoncValue } from "@gate/node/setup";
+import { exposureCheck, lowerings, readConfig, setJsoncValue, tuneFile } from "@gate/node/setup";
 import { type Agent, localAgents } from "./agents.js";
 import { settingsFor } from "./settings.js";
 
@@ -34,7 +34,6 @@ export async function tune(target: Target): Promise<Change[]> {
   const agents = localAgents(target);
   const names = agents.filter(({ name, inProject }) => !inProject && isEnabled(profile, name));
   let text = readConfig(path) ?? "";
-  const before = text;
   for (const name of new Set(names.map(({ name }) => name))) {
     // An override applies to every agent of its name, and must loosen none.
     const limits = agents.filter((agent) => agent.name === name).map((agent) => limitsOf(profile, agent));
@@ -47,10 +46,7 @@ export async function tune(target: Target): Promise<Change[]> {
       text = setJsoncValue(text, ["agents", "overrides", name, "runConfig", key], inItsUnit);
     }
   }
-  if (text === before) return [];
-  return editFile("lower the limits on subagents", path, text, {
-    backup: backupPath(target.home, "settings.before-tune.json"),
-  });
+  return tuneFile(target.home, path, text);
 }
 
 /** Gemini CLI reads this as well as any that `context.fileName` names. */

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Change, Target } from "@gate/core";
 import { inRange } from "@gate/detect";
-import { backupPath, editFile, lowerings, setYamlValue } from "@gate/node/setup";
+import { lowerings, setYamlValue, tuneFile } from "@gate/node/setup";
 import { type Config, openConfig } from "../config.js";
 
 const KEYS = {
@@ -26,14 +26,11 @@ export async function tune({ home, version }: Target): Promise<Change[]> {
     effort: reasoningEffort(config),
   };
   const lowered = lowerings(exposure, KEYS);
-  if (lowered.length === 0) return [];
 
   const after = config.edited((text) =>
     lowered.reduceRight((edited, [key, value]) => setYamlValue(edited, ["delegation", key], value), text),
   );
-  return editFile("lower the limits on subagents", config.path, after, {
-    backup: backupPath(home, "config.before-tune.yaml"),
-  });
+  return tuneFile(home, config.path, after);
 }
 
 export function reasoningEffort(config: Config): string {

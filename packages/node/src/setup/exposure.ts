@@ -1,4 +1,6 @@
-import { type Check, plural } from "@gate/core";
+import { basename } from "node:path";
+import { type Change, type Check, plural } from "@gate/core";
+import { backupPath, editFile, readConfig } from "./changes.js";
 import { pass } from "./checks.js";
 
 /** What one yes can start, from a host's effective settings. A limit that is absent does not exist. */
@@ -45,4 +47,11 @@ export function lowerings<Key>(
   return (Object.entries(keys) as [FrugalSetting, Key][])
     .filter(([setting]) => isLooser(setting))
     .map(([setting, key]) => [key, FRUGAL[setting]]);
+}
+
+/** The change that gives one of a profile's files its tuned text, with a backup apart from install's. */
+export function tuneFile(home: string, path: string, after: string): Change[] {
+  if (after === (readConfig(path) ?? "")) return [];
+  const backup = backupPath(home, `before-tune.${basename(path)}`);
+  return editFile("lower the limits on subagents", path, after, { backup });
 }

@@ -2,7 +2,7 @@
 export { parsePolicy } from "../parse-policy.js";
 export { backupPath, editFile, readConfig, removePath, saveBackup, writeFiles } from "./changes.js";
 export { fail, opens, pass, warn } from "./checks.js";
-export { type Exposure, exposureCheck, lowerings } from "./exposure.js";
+export { type Exposure, exposureCheck, lowerings, tuneFile } from "./exposure.js";
 export { differingFiles, hookFiles } from "./hook-folder.js";
 export { readJsonc, setJsoncValue } from "./jsonc.js";
 export { type Finished, quoteArgument, runProgram } from "./program.js";
