@@ -10,7 +10,7 @@ import { printTable, times } from "./measure.js";
 import { PEER, peerCommand } from "./processes.js";
 
 const CLAUDE = join(cache, "hosts/claude-code-2.1.358/node_modules/.bin/claude");
-const [ORDINARY, DELEGATIONS, ROUNDS] = [200, 5, 7];
+const [ORDINARY, DELEGATIONS, ROUNDS] = [200, 5, 11];
 
 const SET_UPS = {
   none() {},

@@ -5,7 +5,7 @@ import recorded from "../../packages/adapter-claude-code/test/fixtures/pre-tool-
 };
 
 export default ({ home, cwd, id }) => ({
-  command: ["sh", join(BUILT_PLUGIN, "hooks", "run-hook.sh"), "hook", String(process.pid)],
+  command: ["sh", join(BUILT_PLUGIN, "hooks", "hook.sh"), "decide", String(process.pid)],
   input: JSON.stringify({ ...recorded, session_id: id, tool_use_id: id, cwd }),
   env: {
     CLAUDE_CONFIG_DIR: home,

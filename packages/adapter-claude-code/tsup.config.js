@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { build } from "tsup";
 import { addHookWrapper, buildPrograms, hashOf, library, writeJson } from "../../scripts/bundles.js";
 import manifest from "./package.json" with { type: "json" };
@@ -6,16 +6,20 @@ import manifest from "./package.json" with { type: "json" };
 const PLUGIN = "dist/assets/claude-code";
 const description = "No subagent starts without a person's yes";
 
-// biome-ignore lint/suspicious/noTemplateCurlyInString: Claude Code and the shell expand it.
-const command = 'sh "${CLAUDE_PLUGIN_ROOT}/hooks/run-hook.sh" hook "$PPID"';
+const command = (role) => `sh "\${CLAUDE_PLUGIN_ROOT}/hooks/hook.sh" ${role} "$PPID"`;
 const matcher = "Agent|Task|Workflow|Skill|SendMessage";
-const decide = { type: "command", command: `${command} || exit 2`, timeout: 60, onFailure: "block" };
+const decide = {
+  type: "command",
+  command: `${command("decide")} || exit 2`,
+  timeout: 60,
+  onFailure: "block",
+};
 // These events only report, so a failure in one has nothing to refuse.
-const observe = { type: "command", command: `${command} >/dev/null 2>&1 || true`, timeout: 60 };
+const observe = { type: "command", command: `${command("observe")} >/dev/null 2>&1 || true`, timeout: 60 };
 // Detached, because Claude Code waits for an ordinary hook and ends an `async` one when it exits.
 const record = {
   type: "command",
-  command: `event=$(cat); { printf %s "$event" | ${command}; } >/dev/null 2>&1 &`,
+  command: `event=$(cat); { printf %s "$event" | ${command("observe")}; } >/dev/null 2>&1 &`,
 };
 
 // Only events that 2.1.84 knows: a single unknown name makes it drop the whole file.
@@ -35,6 +39,7 @@ async function buildPlugin() {
   rmSync(PLUGIN, { recursive: true, force: true });
   await buildPrograms(["src/entries/hook.ts", "src/entries/core.ts"], outDir);
   addHookWrapper(outDir);
+  cpSync("plugin", outDir, { recursive: true });
   // Not minified, because Claude Code reads a mod's source for the `$` calls that it makes.
   const entry = ["src/entries/mod.ts"];
   await build({ entry, outDir, format: "esm", noExternal: [/./], config: false, silent: true });
