@@ -16,3 +16,12 @@ test.each([undefined, "", "\n", "\ufeff", "Be brief.", "Be brief.\n", "\ufeffOne
     expect(readConfig(path)).toBe(text);
   },
 );
+
+test("where the guidance cannot go, adding it says why and removing it has nothing to do", () => {
+  const instructions = () => {
+    throw new Error("start it once");
+  };
+  const subject = { runtime: { instructions }, target: {} };
+  expect(() => setGuidance(subject, true)).toThrow("start it once");
+  expect(setGuidance(subject, false)).toEqual([]);
+});

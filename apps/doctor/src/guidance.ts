@@ -9,11 +9,16 @@ const GUIDANCE = `Delegation is expensive: use subagents only for work that trul
 const MARKED_LINE = new RegExp(`[^\\r\\n\\ufeff]*${MARK}\\r?\\n|(?:\\r?\\n)?[^\\r\\n\\ufeff]*${MARK}$`, "g");
 
 export function setGuidance({ runtime, target }: Subject, wanted: boolean): Change[] {
-  if (!runtime.instructions) {
-    if (wanted) throw new Error(`${runtime.id} has no file of standing instructions for a whole profile`);
+  let path: string;
+  try {
+    if (!runtime.instructions)
+      throw new Error(`${runtime.id} has no file of standing instructions for a whole profile`);
+    path = runtime.instructions(target);
+  } catch (error) {
+    // Where the line could not have been added, there is none to remove.
+    if (wanted) throw error;
     return [];
   }
-  const path = runtime.instructions(target);
   const saved = readConfig(path);
   const text = saved ?? "";
   if (text.includes(MARK) === wanted) return [];
