@@ -11,8 +11,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { scratch } from "../../../test/support.js";
 import { BUILT_MARKETPLACE } from "../dist/assets.js";
 import { childOf } from "../dist/host/child.js";
-import { DELEGATION } from "../dist/host/event.js";
 import { situationOf } from "../dist/host/situation.js";
+import { DELEGATION } from "../src/host/event.js";
 
 const PLUGIN = join(BUILT_MARKETPLACE, "plugin");
 const recorded = (name) =>

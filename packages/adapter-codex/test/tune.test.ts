@@ -4,7 +4,7 @@ import { scratch } from "../../../test/support.js";
 import { exposureOf } from "../dist/doctor/exposure.js";
 import { parseToml } from "../dist/doctor/profile.js";
 import { setTomlValue } from "../dist/doctor/toml-edit.js";
-import { frugalValues, instructions } from "../dist/doctor/tune.js";
+import { frugalValues, instructions } from "../src/doctor/tune.js";
 
 const THREADS = "max_concurrent_threads_per_session";
 const model = (slug, multi_agent_version, default_reasoning_level) => ({

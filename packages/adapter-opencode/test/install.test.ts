@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
 import { scratch } from "../../../test/support.js";
-import { releaseOf1 } from "../dist/doctor/release.js";
 import { runtime } from "../dist/doctor.js";
 import manifest from "../package.json" with { type: "json" };
+import { releaseOf1 } from "../src/doctor/release.js";
 
 const ENTRY = "./plugins/delegation-gate/tui.js";
 

@@ -8,8 +8,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createBench } from "@gate/harness/testing";
 import { expect, onTestFinished, vi } from "vitest";
 import { pinned } from "../../../test/support.js";
-import { liveTerminals } from "../dist/dialog/ask.js";
 import { runtime } from "../dist/doctor.js";
+import { liveTerminals } from "../src/dialog/ask.js";
 
 const ONE = { line: 1, executable: pinned("opencode-1.19.5", "node_modules/.bin/opencode") };
 const TWO = { line: 2, executable: pinned("opencode-2.2.5", "node_modules/.bin/opencode") };
