@@ -1,7 +1,8 @@
 // Hermes's own rules for finding its homes.
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Machine, Profile } from "@gate/core";
+import { isWithin } from "@gate/node";
 
 const NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 const RESERVED = ["hermes", "default", "test", "tmp", "root", "sudo"];
@@ -11,7 +12,7 @@ export function findProfiles(machine: Machine): Profile[] {
   const named = machine.env.HERMES_HOME?.trim();
   const home = named ? resolve(machine.cwd, named) : undefined;
   const native = nativeRoot(machine);
-  const root = home && !isWithin(native, home) ? rootOf(home) : native;
+  const root = home && !isWithin(real(native), real(home)) ? rootOf(home) : native;
   const active = activeProfile(root, home);
   return [active, ...profilesUnder(root).filter((profile) => profile.home !== active.home)];
 }
@@ -45,8 +46,6 @@ function nativeRoot({ env, userHome }: Machine): string {
   return join(env.LOCALAPPDATA?.trim() || join(userHome, "AppData", "Local"), "hermes");
 }
 
-function isWithin(folder: string, path: string): boolean {
-  const real = (name: string) => (existsSync(name) ? realpathSync(name) : name);
-  const route = relative(real(folder), real(path));
-  return !route.startsWith("..") && !isAbsolute(route);
+function real(path: string): string {
+  return existsSync(path) ? realpathSync(path) : path;
 }

@@ -70,7 +70,7 @@ export const host: Host<Verdict> = {
     }
     const { description, prompt, resumed, model, inherited, steps } = work;
     const goal = description && prompt ? `${description}: ${prompt}` : description || prompt;
-    const child = { goal, brief: resumed ? undefined : prompt, model, inherited, steps };
+    const child = { goal, brief: resumed ? undefined : prompt, woken: resumed, model, inherited, steps };
     return { kind: "request", place, request: { ...call, count: 1, children: [child] }, situation };
   },
 

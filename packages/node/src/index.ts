@@ -11,10 +11,10 @@ export {
   readPolicyFile,
 } from "./load-policy.js";
 export { parseEvent } from "./parse-event.js";
+export { isWithin, userHomeOf } from "./paths.js";
 export { handle, respond } from "./respond.js";
 export { readEvent, runHook } from "./run-hook.js";
 export { readSettings } from "./settings-file.js";
 export { shellWatch } from "./shell/watch.js";
 export { terminalPrompt } from "./terminal-prompt.js";
 export { inventCallId, readRecords, type Search, settleFromTranscript } from "./transcript.js";
-export { userHomeOf } from "./user-home.js";

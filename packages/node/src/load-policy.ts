@@ -10,9 +10,9 @@ import {
   parseMode,
 } from "@gate/core";
 import { readEnvVariable } from "./env-file.js";
+import { userHomeOf } from "./paths.js";
 import { parseAfresh } from "./policy-cache.js";
 import { readSettings } from "./settings-file.js";
-import { userHomeOf } from "./user-home.js";
 
 const PROJECT_FILE = ".gate.yaml";
 const LONGEST_FOLDER = 4096;

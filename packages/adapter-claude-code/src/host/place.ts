@@ -1,6 +1,6 @@
-import path, { join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { type Env, MODE_VARIABLE, type Place } from "@gate/core";
-import { userHomeOf } from "@gate/node";
+import { isWithin, userHomeOf } from "@gate/node";
 
 export function profileHome(env: Env, userHome: string): string {
   return env.CLAUDE_CONFIG_DIR || join(userHome, ".claude");
@@ -15,11 +15,6 @@ export function placeOf(project: string | undefined, cwd: string): Place {
     cwd: isWithin(root, cwd) ? cwd : root,
     mode: env[MODE_VARIABLE],
   };
-}
-
-export function isWithin(root: string, folder: string, { relative, isAbsolute, sep } = path): boolean {
-  const way = relative(root, folder);
-  return !isAbsolute(way) && way.split(sep)[0] !== "..";
 }
 
 export function managedFolder(platform = process.platform): string {

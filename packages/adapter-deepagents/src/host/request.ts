@@ -15,6 +15,7 @@ export function requestOf({ toolCall, runtime, state }: ToolCallRequest): Reques
   const parent = lineage.getStore();
   const text = toolCall.args?.[ROUTES.get(toolCall.name) ?? ""];
   const brief = typeof text === "string" ? text : "";
+  const woken = toolCall.name === "update_async_task";
   // The model picks the call's id, and may repeat it. LangGraph picks the step's, which a resume keeps.
   const step = String(checkpoint_ns || randomUUID())
     .split("|")
@@ -25,7 +26,7 @@ export function requestOf({ toolCall, runtime, state }: ToolCallRequest): Reques
     route: toolCall.name,
     count: 1,
     // A follow-up is not all that its child has been told.
-    children: [{ goal: brief, brief: toolCall.name === "update_async_task" ? undefined : brief }],
+    children: [{ goal: brief, brief: woken ? undefined : brief, woken }],
     nested: parent !== undefined || ls_agent_type === "subagent",
   };
 }

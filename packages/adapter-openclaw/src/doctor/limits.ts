@@ -1,8 +1,7 @@
 // OpenClaw's own limits on subagents: what they are, and how to lower them.
-import { basename } from "node:path";
 import { type Change, type Check, messageOf, type Target } from "@gate/core";
 import { inRange } from "@gate/detect";
-import { backupPath, type Exposure, editFile, exposureCheck, lowerings, warn } from "@gate/node/setup";
+import { type Exposure, exposureCheck, lowerings, tuneFile, warn } from "@gate/node/setup";
 import { at, text } from "../values.js";
 import { agentsOf } from "./agents.js";
 import { type Config, openConfig } from "./config.js";
@@ -53,11 +52,7 @@ export async function tune(target: Target): Promise<Change[]> {
     ...lowerings({ atOnce: limit(config, "maxChildrenPerAgent") ?? 5 }, { atOnce: "maxChildrenPerAgent" }),
     ...(mayBeCheaper ? [] : lowerings({ effort }, { effort: "thinking" })),
   ].map(([key, value]) => assignment(config, [...SUBAGENTS, key], value));
-  return config.sources.flatMap((source) =>
-    editFile("lower the limits on subagents", source.path, edited(source, edits), {
-      backup: backupPath(target.home, `before-tune.${basename(source.path)}`),
-    }),
-  );
+  return config.sources.flatMap((source) => tuneFile(target.home, source.path, edited(source, edits)));
 }
 
 /** Every level that the config gives a parent, and so a child that has none of its own. */

@@ -14,7 +14,7 @@ export interface Conversation {
   model?: string;
 }
 
-const CHILD_KEY = /^agent:[^:]+:subagent:/;
+export const CHILD_KEY = /^agent:[^:]+:subagent:/;
 // Where gate-doctor and `openclaw plugins install git:...` put the plugin, with either kind of slash.
 const INSTALLED_IN = /^(.+)[/\\](?:extensions[/\\]delegation-gate|git[/\\]git-\w+[/\\]repo)$/;
 const DEEPEST = 100;

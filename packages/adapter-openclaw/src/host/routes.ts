@@ -1,6 +1,7 @@
 import type { Child, Request } from "@gate/core";
 import { at, type Fields, text } from "../values.js";
 import { automation } from "./automations.js";
+import { CHILD_KEY } from "./conversation.js";
 
 export type Children = Pick<Request, "count" | "children">;
 
@@ -34,7 +35,7 @@ function send(params: Fields, steered?: unknown): Children | undefined {
   const first = (...values: unknown[]) => values.map(text).find(Boolean);
   const to = first(steered, params.sessionKey, params.label, params.agentId) ?? "another session";
   const message = first(params.message, params.SendMessage, params.content, params.text);
-  return one({ goal: `Message to ${to}: ${message ?? ""}` });
+  return one({ goal: `Message to ${to}: ${message ?? ""}`, woken: Boolean(steered) || CHILD_KEY.test(to) });
 }
 
 /** The model of a native child whose call names none, in OpenClaw's order of precedence. */

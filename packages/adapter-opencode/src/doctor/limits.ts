@@ -1,15 +1,14 @@
 // OpenCode's own limits on subagents: what they are, and how to lower them.
 import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { type Change, type Check, messageOf, type Target } from "@gate/core";
 import {
-  backupPath,
   type Exposure,
-  editFile,
   exposureCheck,
   lowerings,
   readConfig,
   setJsoncValue,
+  tuneFile,
   valueAt,
   warn,
 } from "@gate/node/setup";
@@ -64,8 +63,7 @@ export async function tune(target: Target): Promise<Change[]> {
     const after = edits
       .filter((edit) => edit.file === path)
       .reduceRight((text, { keys, value }) => setJsoncValue(text, keys, value), readConfig(path) ?? "");
-    const backup = backupPath(home, `before-tune.${basename(path)}`);
-    return editFile("lower the limits on subagents", path, after, { backup });
+    return tuneFile(home, path, after);
   });
 }
 
