@@ -19,6 +19,7 @@ export const runtime: Runtime = {
     gaps: [
       "the hidden thread that names a terminal session, which runs no hooks",
       "agents that Codex starts itself, such as `/review`",
+      "agents launched from the shell",
       "runs with `--disable hooks` or `--ignore-user-config`",
       "on 0.172.0, a plugin that Codex has updated, until its hooks are trusted again",
       "`unattended: allow` is not honoured under `--ephemeral`",

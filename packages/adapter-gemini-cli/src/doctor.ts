@@ -19,6 +19,7 @@ export const runtime: Runtime = {
     routes: ["`invoke_agent`"],
     gaps: [
       "agents that Gemini CLI starts by itself, such as for `experimental.autoMemory`",
+      "agents launched from the shell",
       "`--acp` runs no hook, so only the question applies there",
       "`ceiling` and `daily` block, and never ask afresh",
       "`yolo` has no effect",

@@ -36,6 +36,16 @@ escapes(runtime, HERMES, {
       await dispatch(bench);
     },
 
+    async "`kanban_unblock`"(bench) {
+      configure(bench, { toolsets: ["hermes-cli", "kanban"] });
+      bench.model.child("work kanban task");
+      const created = await bench.run(["kanban", "create", "Write", "--assignee", "default", "--json"]);
+      const { id } = JSON.parse(created.stdout);
+      await bench.run(["kanban", "block", id, "Not yet"]);
+      await bench.headless(calling(bench, "kanban_unblock", { task_id: id }));
+      await dispatch(bench);
+    },
+
     "`hermes -z` from the shell": (bench) =>
       bench.headless(
         calling(bench, "terminal", { command: `'${HERMES}' -z '${bench.model.child("Audit the shell")}'` }),
