@@ -1,6 +1,6 @@
 // Hosts install plugins from git with no build step, and most want the plugin at the repository's root.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { NOTICES, noticesOf } from "./notices.js";
 import { manifestOf, root } from "./workspace.js";
@@ -29,6 +29,8 @@ export function writeRepository(repository, { files, version, notices }) {
   for (const name of readdirSync(repository))
     if (name !== ".git") rmSync(join(repository, name), { recursive: true });
   cpSync(files, repository, { recursive: true });
+  // A manifest with `exports` may not lie inside another package, so the build gives it this name.
+  if (existsSync(join(files, "_package.json"))) renameSync(join(repository, "_package.json"), join(repository, "package.json"));
   cpSync(join(root, "LICENSE"), join(repository, "LICENSE"));
   writeFileSync(join(repository, NOTICES), notices);
   // Git for Windows would otherwise give the shell scripts carriage returns.

@@ -23,7 +23,7 @@ async function buildPlugin() {
       ].join("\n"),
     },
   });
-  writeJson(`${PLUGIN}/package.json`, {
+  writeJson(`${PLUGIN}/_package.json`, {
     name: ID,
     version,
     description: "No subagent starts without a person's yes",

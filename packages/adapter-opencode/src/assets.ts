@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { readTree } from "@gate/node/setup";
 import { DIALOG_FILE, SERVER_FILE } from "./facts.js";
 
 /** The built package. The build puts `assets` beside this module, and gate-doctor's beside its bundle. */
@@ -14,4 +15,9 @@ export function pluginFiles(): [string, Buffer][] {
     [DIALOG_FILE, readFileSync(join(BUILT_PLUGIN, "tui.js"))],
     [SERVER_FILE, readFileSync(join(BUILT_PLUGIN, "server.js"))],
   ];
+}
+
+/** The same as a release repository holds it. */
+export function releasedFiles(): [string, Buffer][] {
+  return [...readTree(BUILT_PLUGIN)].map(([name, bytes]) => [name.replace(/^_/, ""), bytes]);
 }

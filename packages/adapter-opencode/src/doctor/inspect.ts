@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Check, type Inspection, MODE_VARIABLE, messageOf, parseMode, type Target } from "@gate/core";
-import { differingFiles, fail, opens, pass, quoteArgument, readTree, warn } from "@gate/node/setup";
-import { BUILT_PLUGIN, pluginFiles } from "../assets.js";
+import { differingFiles, fail, opens, pass, quoteArgument, warn } from "@gate/node/setup";
+import { pluginFiles, releasedFiles } from "../assets.js";
 import { DIALOG_FILE, PLUGIN, pluginsFolder, SERVER_FILE } from "../facts.js";
 import { isSet, isVersion2, readObject, serverSettings, spellings, switchedOff } from "./config.js";
 import { listsDialog } from "./install.js";
@@ -34,7 +34,7 @@ export async function inspect(target: Target): Promise<Inspection> {
 
 function current(target: Target, release?: Release): Check {
   const differing = release
-    ? differingFiles(readTree(BUILT_PLUGIN), release.folder)
+    ? differingFiles(releasedFiles(), release.folder)
     : differingFiles(pluginFiles(), pluginsFolder(target.home));
   if (differing.length === 0) return pass("plugin-current", "the installed plugin is this version's");
   const fix = release ? `${release.update}, or update gate-doctor` : installCommand(target);
