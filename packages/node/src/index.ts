@@ -15,6 +15,7 @@ export { isWithin, userHomeOf } from "./paths.js";
 export { handle, respond } from "./respond.js";
 export { readEvent, runHook } from "./run-hook.js";
 export { readSettings } from "./settings-file.js";
+export { findLaunches } from "./shell/launches.js";
 export { shellWatch } from "./shell/watch.js";
 export { terminalPrompt } from "./terminal-prompt.js";
 export { inventCallId, readRecords, type Search, settleFromTranscript } from "./transcript.js";

@@ -5,6 +5,8 @@ export interface SimpleCommand {
   words: string[];
   /** It may run any number of times. */
   repeats: boolean;
+  /** The text of its here-document or here-string. */
+  input?: string;
 }
 
 const REPEATING = new Set(["For", "ArithmeticFor", "While", "Select", "Function"]);
@@ -27,7 +29,8 @@ export function commandsIn(script: string, repeats = false): SimpleCommand[] {
       (node as ParsedScript).errors?.some(({ message }) => message.includes("nesting depth"))
     )
       throw new Error("the command is nested too deeply to be examined");
-    if (fields.type === "Command") commands.push({ words: wordsOf(node as Command), repeats });
+    if (fields.type === "Command")
+      commands.push({ words: wordsOf(node as Command), repeats, input: inputOf(node as Command) });
     const inside = repeats || REPEATING.has(String(fields.type));
     for (const child of Array.isArray(node) ? node : childrenOf(fields)) visit(child, inside, depth + 1);
   }
@@ -46,4 +49,9 @@ function wordsOf({ name, suffix }: Command): string[] {
     part.type === "Word" ? part.value : part.type === "Assignment" ? part.text : [],
   );
   return name ? [name.value, ...args] : [];
+}
+
+function inputOf({ redirects }: Command): string | undefined {
+  const input = redirects.findLast(({ type }) => type !== "Redirect");
+  return input?.type === "HereDoc" ? input.body.text : input?.target?.value;
 }

@@ -23,6 +23,14 @@ test.each([
   ["caffeinate -i arch -arm64 claude -p x", 1],
   [`${"env ".repeat(12)}claude -p x`, 1],
   [`${"$(".repeat(50)}claude -p x${")".repeat(50)}`, 1],
+  ["env CODEX_HOME=/tmp/codex codex exec x; env SHELL=/bin/zsh claude -p x", 2],
+  ["sudo -u hermes hermes chat -q x; sudo -E -- claude -cp x", 2],
+  ["npx -p @openai/codex codex exec x; pnpm --filter app exec claude -p x", 2],
+  ["uv tool run hermes -z x; uv run --with rich python -u cascade_send.py", 2],
+  ["timeout -s KILL 5m nice -n 10 claude -p x", 1],
+  ["bash <<'E'\nclaude -p x\nE", 1],
+  ["sudo bash -s <<< 'codex exec x'; bash -c -- 'claude -p x'", 2],
+  ["find . -exec sh -c true {} \\; -exec claude -p {} +", "unknown"],
   ["for f in *.ts; do claude -p $f; done", "unknown"],
   ["while read f; do sh -c 'codex exec x'; done < list", "unknown"],
   ["ls | xargs -P 8 -I{} claude -p {}", "unknown"],
@@ -38,6 +46,12 @@ test.each([
   "claude --version",
   "codex login",
   "codex exec --help",
+  "codex exec -h",
+  "pnpm --filter opencode run build; pnpm --filter codex exec vitest",
+  "npm --prefix packages/opencode run build; npm -w opencode run build",
+  "uv run ruff check cascade_send.py; python -m pytest cascade_send.py",
+  "sudo chmod +x cascade_send.py; sudo -u claude mkdir -p x",
+  "bash notes.sh <<< 'claude -p x'",
   "codex mcp add exec",
   'echo "claude -p x"',
   "echo claude -p x",
@@ -56,6 +70,7 @@ test.each([
 
 test.each([
   "gate-doctor allow 5",
+  "sudo -u hermes gate-doctor allow always",
   "npx gate-doctor -p work uninstall --yes",
   "node bin/gate-doctor.js install --allowance=99 -y",
 ])("%j tampers with the gate", (script) => {
@@ -83,6 +98,7 @@ test.each([
   ['echo "$(', ')"', "nested too deeply"],
   ["eval ", "", "wrapped more than"],
   ["env ", "", "wrapped more than"],
+  ["xargs -a codex -a ", "", "wrapped more than"],
   [" ".repeat(1000), "", "limit of 256 KB"],
 ])("a launch that lies too deep to be seen is never taken for none: %#", (open, close, cause) => {
   expect(() => findLaunches(`${open.repeat(300)}claude -p x${close.repeat(300)}`, [])).toThrow(cause);

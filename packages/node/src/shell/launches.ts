@@ -1,6 +1,7 @@
 // Finds the agents that a shell command would start. This is best effort: a script file can hide anything.
 import { type Child, LAUNCHERS, type Launcher, type Request } from "@gate/core";
 import { commandsIn, type SimpleCommand } from "./commands.js";
+import { commandStarts, isRepeater, isWrapper, scriptOf } from "./wrappers.js";
 
 export interface Launches extends Pick<Request, "count" | "children"> {
   /** The command would grant consent, loosen the policy or remove the gate. */
@@ -9,17 +10,10 @@ export interface Launches extends Pick<Request, "count" | "children"> {
 
 type Found = { repeats: boolean; child?: Child };
 
-const SHELLS = /^(?:sh|bash|zsh|dash|ksh)$/;
-const WINDOWS_SHELLS = /^(?:cmd|powershell|pwsh)$/;
-const WRAPPERS =
-  /^(?:env|exec|command|nohup|nice|setsid|stdbuf|sudo|doas|time|timeout|caffeinate|arch|winpty|wsl|py|npx|bunx|uvx|npm|pnpm|yarn|uv|node|python[\d.]*|sh|bash)$/;
-const REPEATERS = /^(?:xargs|parallel|watch|find)$/;
-// These take a package's name and run nothing of it.
-const MANAGING = /^(?:i|install|add|uninstall|remove|update|view|info|ls|list|pip|tool)$/;
 const DEEPEST = 16;
 const MOST_PARSED = 256 * 1024;
 
-/** Throws on a command that is too large or too deeply nested to be examined, since it might hide a launch. */
+/** The agents that a command starts. Throws on one that is too large or too deeply nested to be examined, since it might hide a launch. */
 export function findLaunches(script: string, launchers: readonly string[]): Launches {
   const extra = launchers.map(programOf);
   let parsed = 0;
@@ -31,7 +25,7 @@ export function findLaunches(script: string, launchers: readonly string[]): Laun
     return commandsIn(text, repeats).flatMap((command) => inCommand(command, depth));
   }
 
-  function inCommand({ words, repeats }: SimpleCommand, depth: number): Found[] {
+  function inCommand({ words, repeats, input }: SimpleCommand, depth: number): Found[] {
     if (depth > DEEPEST) throw new Error(`the command is wrapped more than the limit of ${DEEPEST} times`);
     const [first = "", ...args] = words;
     const program = programOf(first);
@@ -41,29 +35,17 @@ export function findLaunches(script: string, launchers: readonly string[]): Laun
       return [{ repeats, child: { goal: words.join(" "), external: program, model: modelFlag(args) } }];
     }
 
-    if (program === "eval") return inScript(args.join(" "), repeats, depth + 1);
-    const inline = SHELLS.test(program) ? args.findIndex((arg) => /^-[abd-z]*c[a-z]*$/.test(arg)) : -1;
-    if (inline >= 0) return inScript(args[inline + 1] ?? "", repeats, depth + 1);
-    const rest = WINDOWS_SHELLS.test(program)
-      ? args.findIndex((arg) => /^(?:\/\/?c|-c|-command)$/i.test(arg))
-      : -1;
-    if (rest >= 0)
-      return inScript(
-        args
-          .slice(rest + 1)
-          .join(" ")
-          .replaceAll("\\", "/"),
-        repeats,
-        depth + 1,
-      );
+    const inline = scriptOf(program, args, input);
+    if (inline !== undefined) return inScript(inline, repeats, depth + 1);
+    if (!isWrapper(program)) return [];
 
-    const repeater = REPEATERS.test(program);
-    if (!repeater && !WRAPPERS.test(program)) return [];
-    if (MANAGING.test(args[0] ?? "") || (program === "command" && /^-[vV]/.test(args[0] ?? ""))) return [];
-    // Each wrapper has options of its own, so the wrapped command is the first word that names a known program.
-    const from = program === "find" ? args.findIndex((arg) => /^-(?:exec|ok)/.test(arg)) : 0;
-    const start = args.findIndex((arg, index) => from >= 0 && index >= from && isKnown(programOf(arg)));
-    if (start >= 0) return inCommand({ words: args.slice(start), repeats: repeats || repeater }, depth + 1);
+    const many = repeats || isRepeater(program);
+    const known = commandStarts(program, args).filter((start) => isKnown(programOf(args[start] ?? "")));
+    // Each attempt counts as a level, which bounds the work.
+    for (const [attempt, start] of known.entries()) {
+      const found = inCommand({ words: args.slice(start), repeats: many, input }, depth + attempt + 1);
+      if (found.length > 0 || (program !== "find" && isWrapper(programOf(args[start] ?? "")))) return found;
+    }
     const takesScripts = program === "parallel" || program === "watch";
     return takesScripts ? args.flatMap((arg) => inScript(arg, true, depth + 1)) : [];
   }
@@ -72,7 +54,7 @@ export function findLaunches(script: string, launchers: readonly string[]): Laun
     program === "gate-doctor" ||
     extra.includes(program) ||
     launchersOf(program).length > 0 ||
-    [SHELLS, WINDOWS_SHELLS, WRAPPERS, REPEATERS].some((names) => names.test(program));
+    isWrapper(program);
 
   const found = inScript(script, false, 0);
   const children = found.flatMap(({ child }) => child ?? []);
@@ -92,8 +74,12 @@ function programOf(word: string): string {
 }
 
 function matches({ subcommands, flags }: Launcher, args: string[]): boolean {
-  const hasFlag = args.some((arg) => flags?.includes(arg.split("=", 1).join()));
+  // Short flags may be written together, as in `-cp`.
+  const spelt = (arg: string) =>
+    /^-[a-z]{2,3}$/.test(arg) ? [...arg.slice(1)].map((letter) => `-${letter}`) : arg.split("=", 1);
+  const hasFlag = args.flatMap(spelt).some((flag) => flags?.includes(flag));
   return (
+    args.at(-1) !== "-h" &&
     (!flags || hasFlag) &&
     (!subcommands || possibleSubcommands(args).some((word) => subcommands.includes(word)))
   );

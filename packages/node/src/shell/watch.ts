@@ -13,9 +13,11 @@ interface Reading {
 const IDLE: Reading = { event: { kind: "idle" } };
 
 /** For a host that must filter commands itself: the pattern that they must match, and the files it depends on. */
-export async function shellWatch(place: Place): Promise<{ pattern: string; files: string[] }> {
+export async function shellWatch(
+  place: Place,
+): Promise<{ pattern: string; launchers: readonly string[]; files: string[] }> {
   const { launchers } = await launchersAt(place);
-  return { pattern: launchPattern(launchers).source, files: policyPaths(place, process.env) };
+  return { pattern: launchPattern(launchers).source, launchers, files: policyPaths(place, process.env) };
 }
 
 /** A shell command as a request, or as idle if it starts no agent. */
