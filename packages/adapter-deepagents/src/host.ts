@@ -1,11 +1,15 @@
+import { randomUUID } from "node:crypto";
 import { failure, type Gate } from "@gate/core";
 import { isGraphBubbleUp } from "@langchain/langgraph";
 import { type AgentMiddleware, createMiddleware, ToolMessage } from "langchain";
+import QuickLRU from "quick-lru";
 import { runChild, UngatedDelegation } from "./host/child.js";
 import { pauseForAnswer } from "./host/pause.js";
 import { ROUTES, requestOf } from "./host/request.js";
 
-export type { GateInterrupt } from "./host/pause.js";
+export type { GateInterrupt, GateResume } from "./host/pause.js";
+
+const FAILURES_REMEMBERED = 10_000;
 
 /** What `gateMiddleware` takes. */
 export interface GateMiddlewareSettings {
@@ -18,6 +22,9 @@ export function gateMiddleware(gate: Gate, { pause = false }: GateMiddlewareSett
   if (typeof gate?.authorize !== "function")
     throw new TypeError("gate: gateMiddleware needs the result of createGate");
 
+  // A call keeps its yes through a resume, but not once its child has run and failed.
+  const failed = new QuickLRU<string, true>({ maxSize: FAILURES_REMEMBERED });
+
   return createMiddleware({
     name: "GateMiddleware",
     async wrapToolCall(call, handler) {
@@ -26,9 +33,12 @@ export function gateMiddleware(gate: Gate, { pause = false }: GateMiddlewareSett
       const refuse = ({ message }: { message: string }) =>
         new ToolMessage({ content: message, name, tool_call_id: id, status: "error" });
 
-      const request = requestOf(call);
+      const first = requestOf(call);
+      const isRetry = failed.has(first.id);
+      const request = isRetry ? { ...first, id: randomUUID() } : first;
       try {
-        const verdict = await (pause ? pauseForAnswer(gate, request) : gate.authorize(request));
+        // A retry cannot pause, since its resume would run the earlier attempts again.
+        const verdict = await (pause && !isRetry ? pauseForAnswer(gate, request) : gate.authorize(request));
         if (verdict.kind === "block") return refuse(verdict);
       } catch (error) {
         if (isGraphBubbleUp(error)) throw error;
@@ -40,6 +50,7 @@ export function gateMiddleware(gate: Gate, { pause = false }: GateMiddlewareSett
       } catch (error) {
         const ungated = UngatedDelegation.behind(error);
         if (ungated) return refuse(failure(ungated));
+        if (!isGraphBubbleUp(error)) failed.set(first.id, true);
         throw error;
       }
     },

@@ -11,9 +11,9 @@ export const delegate = (description, subagent_type = "worker") => ({
 });
 export const chore = { name: "ls", input: { path: "/" } };
 
-export function createApp({ url, gate, pause, stream, gatesManager = true, agent: more }) {
+export function createApp({ url, gate, pause, stream, gatesManager = true, before = [], agent: more }) {
   const model = new ChatOpenAI({ model: "big", apiKey: "made-up", configuration: { baseURL: `${url}/v1` } });
-  const middleware = gate ? [gateMiddleware(gate, { pause })] : [];
+  const middleware = [...before, ...(gate ? [gateMiddleware(gate, { pause })] : [])];
   const worker = { name: "worker", description: "Works", systemPrompt: "Work." };
   const runnable = createDeepAgent({
     model,
@@ -39,9 +39,15 @@ export function createApp({ url, gate, pause, stream, gatesManager = true, agent
   const paused = (interrupts, session) => ({
     questions: interrupts.map(({ value }) => value),
     resume(answerTo) {
-      const resume = Object.fromEntries(interrupts.map(({ id, value }) => [id, answerTo(value)]));
+      const resume = Object.fromEntries(
+        interrupts.map(({ id, value }) => [
+          id,
+          value.type === "gate" ? { id: value.id, answer: answerTo(value) } : answerTo(value),
+        ]),
+      );
       return run(new Command({ resume }), session);
     },
+    resumeAll: (resume) => run(new Command({ resume }), session),
     save: () =>
       serialize([interrupts, session, checkpointer.storage, checkpointer.writes]).toString("base64"),
   });

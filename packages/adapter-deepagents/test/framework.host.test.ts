@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { TOKENS_PER_REPLY } from "@gate/harness";
+import { toolRetryMiddleware } from "langchain";
 import { expect, onTestFinished, test } from "vitest";
 import { frameworkCases } from "../../../test/frameworks.js";
 
@@ -14,6 +15,35 @@ test("pausing with no checkpointer blocks, and holds no child", async () => {
   await send([jobs("Job A")]);
   expect([started(), counted()]).toEqual([[], 0]);
   expect(model.results()).toEqual([expect.stringMatching(/refused by gate.*No checkpointer/)]);
+});
+
+test("one resume value answers one question, and a bare word answers none", async () => {
+  const { app, script, jobs, started, counted, model } = await setUp({ pause: true });
+  let run = await app.send(script(jobs("Job A", "Job B", "Job C")), "s");
+  for (const [job, left] of [
+    ["Job B", 2],
+    ["Job A", 1],
+  ]) {
+    const { id } = run.questions.find(({ preview }) => preview.includes(job));
+    run = await run.resumeAll({ id, answer: "once" });
+    expect(run.questions).toHaveLength(left);
+  }
+  await run.resumeAll("once");
+  expect([started(), counted()]).toEqual([["Job A", "Job B"], 2]);
+  expect(model.results()).toContainEqual(expect.stringContaining("not resumed with { id, answer }"));
+});
+
+test.each([
+  [{ gated: false }, 4],
+  [{ answers: ["once", "once", "deny"] }, 2],
+  [{ answers: ["once"], pause: true }, 1],
+  [{ policy: { allowance: 3 }, pause: true }, 3],
+])("each retry of a failed child needs its own consent: %j", async (options, runs) => {
+  const before = [toolRetryMiddleware({ maxRetries: 3, initialDelayMs: 1, retryOn: () => true })];
+  const { send, model, requestsOf } = await setUp({ ...options, before });
+  const fail = () => ({ status: 400, error: { message: "Broken", type: "invalid_request_error" } });
+  await send([[delegate(model.child("Job A", fail))]]);
+  expect(requestsOf("Job A")).toBe(runs);
 });
 
 test("with no thread, each run is a session", async () => {
