@@ -34,11 +34,20 @@ test("a child is remembered for as long as its window", () => {
 });
 
 test("a session in use keeps its grant, an idle one loses it, and `always` stays", () => {
-  const { clock, gate, start } = setUp({});
+  const { clock, gate, start } = setUp({ ceiling: "off" });
   for (const session of ["busy", "idle"]) gate.grant("session", session);
-  for (; clock.time < 3 * DAY; clock.time += DAY / 2) expect(start("busy").kind).toBe("allow");
+  for (; clock.time < 3 * DAY; clock.time += HOUR) expect(start("busy").kind).toBe("allow");
   expect(start("idle").kind).toBe("block");
   gate.grant("always");
   clock.time += 365 * DAY;
   expect(start("idle").kind).toBe("allow");
+});
+
+test("a clock that jumps forward and back leaves every child counted", () => {
+  const { clock, start } = setUp({ allowance: 1 });
+  start("s");
+  clock.time += 2 * DAY;
+  start("another");
+  clock.time -= 2 * DAY;
+  expect(start("s").kind).toBe("block");
 });

@@ -41,15 +41,18 @@ export interface Store {
 
 /**
  * A store that lasts as long as the process, and keeps no log. It forgets a session, grants included, once that
- * has been idle for a day and none of its children can count any more.
+ * has been idle for a day of the store's use and none of its children can count any more.
  */
 export function createMemoryStore(now: () => number = Date.now): Store {
   const books = new Map<Book, { tally: Tally; usedAt: number; keepFor: number }>();
-  let sweptAt = now();
+  // The store's own time. A long gap counts for little, since it may be a clock that will jump back.
+  let [at, seenAt, sweptAt] = [0, now(), 0];
 
   function open(book: Book) {
-    const at = now();
-    if (Math.abs(at - sweptAt) > HOUR) {
+    const time = now();
+    at += Math.min(Math.max(time - seenAt, 0), HOUR);
+    seenAt = time;
+    if (at - sweptAt > HOUR) {
       sweptAt = at;
       for (const [name, { usedAt, keepFor }] of books)
         if (name.startsWith("session:") && at - usedAt > keepFor) books.delete(name);
