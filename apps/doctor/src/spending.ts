@@ -9,7 +9,7 @@ interface Day {
   started: number;
   /** Those of `started` that were only woken, and have no tokens of their own. */
   woken: number;
-  /** The latest report on each child. */
+  /** The latest known count of each child. */
   usage: Map<string, Usage>;
 }
 
@@ -28,6 +28,7 @@ export function createSpending() {
   const days = new Map<string, Day>();
   const calls = new Map<string, Tracked>();
   const metered = new Map<string, Day>();
+  const lastStart = new Map<string, Day>();
   let current: { quarter: number; day: Day } | undefined;
 
   // Formatting a date is slow, and no time zone changes its day within a quarter of an hour.
@@ -44,6 +45,14 @@ export function createSpending() {
     return current.day;
   }
 
+  /** A child that ends after midnight belongs to the day on which its session last started one. */
+  function meter(report: Usage & { at: number }): void {
+    const key = keyOf({ session: report.session, id: report.child });
+    const day = metered.get(key) ?? lastStart.get(report.session) ?? dayOf(report.at);
+    metered.set(key, day);
+    if (report.tokens !== "unknown" || !day.usage.has(key)) day.usage.set(key, report);
+  }
+
   function move(call: Tracked, result: Tracked["result"]): void {
     const change = call.count * (Number(STARTS[result]) - Number(STARTS[call.result]));
     call.day.started += change;
@@ -53,11 +62,7 @@ export function createSpending() {
 
   return {
     add(event: LogEvent): void {
-      if (event.type === "usage") {
-        const day = metered.get(event.child) ?? dayOf(event.at);
-        metered.set(event.child, day);
-        day.usage.set(event.child, event);
-      }
+      if (event.type === "usage") meter(event);
       if (event.type === "escape") dayOf(event.at).started++;
       if (event.type !== "decision" && event.type !== "outcome") return;
       let call = calls.get(keyOf(event));
@@ -78,6 +83,7 @@ export function createSpending() {
       } else if (call?.result === "asked") {
         move(call, "approved");
       }
+      if (call && STARTS[call.result]) lastStart.set(event.session, call.day);
     },
     resultOf: (event: DecisionEvent): string => calls.get(keyOf(event))?.result ?? "blocked",
     days: (): Day[] => [...days.values()].sort((a, b) => (a.day < b.day ? -1 : 1)),
