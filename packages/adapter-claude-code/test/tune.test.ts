@@ -69,3 +69,8 @@ test("a release with no such settings gets none, and comments are refused as Cla
   expect(await tune(profile({}, { version: "2.1.84" }))).toEqual([]);
   await expect(tune(profile({ "home/settings.json": "{\n// Mine\n}" }))).rejects.toThrow("settings.json:2");
 });
+
+test("a limit of 0 is not raised", async () => {
+  const target = profile({ "home/settings.json": JSON.stringify({ env: { [AT_ONCE]: "0" } }) });
+  expect(JSON.parse(await tuned(target))).toEqual({ env: { ...FRUGAL, [AT_ONCE]: "0" } });
+});

@@ -85,3 +85,10 @@ test("exposure is the profile's, and tune keeps a tighter value", async () => {
   await apply(runtime.tune(target));
   expect(readJsonc(join(target.home, "settings.json"))).toEqual({ subagents: { maxDepth: 1 } });
 });
+
+test("a limit of 0 is not raised", async () => {
+  const target = await installed({
+    ".copilot/settings.json": '{"subagents":{"maxConcurrency":0,"maxDepth":0}}',
+  });
+  expect(await runtime.tune(target)).toEqual([]);
+});

@@ -38,7 +38,11 @@ export async function tune(target: Target): Promise<Change[]> {
   const lowered = [
     ...lowerings(limits, { atOnce: AT_ONCE, depth: DEPTH, effort: EFFORT }),
     ...lowerings({ atOnce: limits.workflowAtOnce }, { atOnce: WORKFLOW_AT_ONCE }),
-  ].filter(([name, value]) => reads(target, name) && variable(target, [user], name)?.value !== value);
+  ].filter(([name, value]) => {
+    const now = variable(target, [user], name)?.value.trim();
+    // Whatever a release makes of 0, it was meant to be tighter.
+    return reads(target, name) && now !== value && now !== "0";
+  });
 
   const after = lowered.reduceRight(
     (text, [name, value]) => setJsoncValue(text, ["env", name], String(value)),

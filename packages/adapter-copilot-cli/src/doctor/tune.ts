@@ -23,7 +23,10 @@ export function exposure(target: Target): Check {
 }
 
 export async function tune(target: Target): Promise<Change[]> {
-  const lowered = lowerings(limitsOf(target), KEYS);
+  // Whatever a release makes of 0, it was meant to be tighter.
+  const lowered = lowerings(limitsOf(target), KEYS).filter(
+    ([key]) => profileSetting(target, "subagents", key) !== 0,
+  );
   const path = join(target.home, "settings.json");
   const after = lowered.reduceRight(
     (text, [key, value]) => setJsoncValue(text, ["subagents", key], value),
