@@ -30,7 +30,8 @@ export function writeRepository(repository, { files, version, notices }) {
     if (name !== ".git") rmSync(join(repository, name), { recursive: true });
   cpSync(files, repository, { recursive: true });
   // A manifest with `exports` may not lie inside another package, so the build gives it this name.
-  if (existsSync(join(files, "_package.json"))) renameSync(join(repository, "_package.json"), join(repository, "package.json"));
+  if (existsSync(join(files, "_package.json")))
+    renameSync(join(repository, "_package.json"), join(repository, "package.json"));
   cpSync(join(root, "LICENSE"), join(repository, "LICENSE"));
   writeFileSync(join(repository, NOTICES), notices);
   // Git for Windows would otherwise give the shell scripts carriage returns.

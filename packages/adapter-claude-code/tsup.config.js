@@ -1,6 +1,13 @@
 import { cpSync, rmSync } from "node:fs";
 import { build } from "tsup";
-import { addHookWrapper, buildPrograms, hashOf, library, writeJson } from "../../scripts/bundles.js";
+import {
+  addHookWrapper,
+  buildPrograms,
+  hashOf,
+  library,
+  selfContained,
+  writeJson,
+} from "../../scripts/bundles.js";
 import manifest from "./package.json" with { type: "json" };
 
 const PLUGIN = "dist/assets/claude-code";
@@ -42,7 +49,7 @@ async function buildPlugin() {
   cpSync("plugin", outDir, { recursive: true });
   // Not minified, because Claude Code reads a mod's source for the `$` calls that it makes.
   const entry = ["src/entries/mod.ts"];
-  await build({ entry, outDir, format: "esm", noExternal: [/./], config: false, silent: true });
+  await build({ entry, outDir, ...selfContained, format: "esm", minify: false });
   write("hooks/hooks.json", { modules: ["./mod.js"], hooks });
 
   const [name, author] = ["delegation-gate", { name: "Gate" }];

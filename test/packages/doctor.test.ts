@@ -15,7 +15,9 @@ const SOURCES = {
     return [
       join(
         cwd,
-        (await succeed("npm", ["pack", "--silent", join(root, "apps/doctor")], { cwd, env: developerEnv })).trim(),
+        (
+          await succeed("npm", ["pack", "--silent", join(root, "apps/doctor")], { cwd, env: developerEnv })
+        ).trim(),
       ),
     ];
   },

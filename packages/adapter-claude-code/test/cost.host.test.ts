@@ -107,7 +107,7 @@ test("an agent launched from the shell is gated, and commands that only mention 
     after(() => bench.write("gate.yaml", "allowance: 1"), "codex exec now"),
     shell(launch),
     after(() => tamper(bench, "core.cjs", "throw new Error('broken')"), commit),
-    shell(launch),
+    shell('out="$(claude -p x)"'),
   );
   await print(bench, prompt, "bypassPermissions");
 

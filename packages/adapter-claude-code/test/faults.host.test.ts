@@ -70,14 +70,14 @@ test.each([CURRENT, OLD])("Read and Bash start no process of gate's: %s", async 
   // The mod and every hook start gate through this one script.
   const mark = join(bench.cwd, "started");
   // As a session begins, the mod asks once for the policy's launchers.
-  const noLaunchers = `echo '{"pattern":"^claude","files":[]}'`;
+  const noLaunchers = `echo '{"launchers":[],"files":[]}'`;
   tamper(bench, "run-hook.sh", `grep -q '"step":"watch"' && exec ${noLaunchers}; echo >>'${mark}'; exit 2`);
   bench.write(join(bench.cwd, "note.txt"), "A note");
   let startedEarly = true;
   const prompt = bench.model.parent(
     "Read, run and delegate.",
     [{ name: "Read", input: { file_path: join(bench.cwd, "note.txt") } }],
-    [{ name: "Bash", input: { command: "echo A command" } }],
+    [{ name: "Bash", input: { command: "echo A command, not claude -p" } }],
     () => {
       startedEarly = existsSync(mark);
       return bench.rehearsal.delegate(["A job"]);

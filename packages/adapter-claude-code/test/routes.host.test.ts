@@ -84,7 +84,9 @@ describe.each(LAYERS)("$layer", ({ executable, modes, broken }) => {
       [skill("tidy")],
       [agent("Look once", { run_in_background: false })],
       wake("Look again"),
-      (request) => {
+      async (request) => {
+        // A message that comes as the child is ending is queued, and decided once it would wake it.
+        await expect.poll(bench.decisions).toHaveLength(2);
         createGate({ store: openLedger(bench.home) }).grant(1, bench.decisions()[0].session);
         return granted(request);
       },

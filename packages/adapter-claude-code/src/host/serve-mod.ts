@@ -1,4 +1,5 @@
 // A mod has no Node, so it reaches the policy and the ledger through this program.
+import { existsSync } from "node:fs";
 import { createGate, type Question, type Room, type Verdict } from "@gate/core";
 import { handle, loadPolicy, openLedger, parseEvent, shellWatch } from "@gate/node";
 import * as v from "valibot";
@@ -76,6 +77,8 @@ export async function serveMod(input: unknown): Promise<Verdict | { pattern: str
     case "watch":
       return shellWatch(place);
     case "usage":
+      // This can outlive Claude Code, and must not bring back a profile that has since been removed.
+      if (!existsSync(place.home)) return { kind: "pass" };
       return (await handle({ kind: "usage", place, usage: message }, ROOM)).verdict;
     case "merge": {
       const [first, ...rest] = message.questions;

@@ -4,8 +4,8 @@ import type { Message } from "../host/serve-mod.js";
 
 /** What one handler can do. Each brings its own, since Claude Code times a handler by its own calls. */
 export interface Ports {
-  /** Never rejects. A core that cannot run gives a refusal that is `unanswered`. */
-  core(message: Message): Promise<Verdict & { unanswered?: boolean }>;
+  /** Never rejects. A core that cannot run gives a refusal. */
+  core(message: Message): Promise<Verdict>;
   ask(question: string, labels: string[]): Promise<string>;
   nap(seconds: number): Promise<unknown>;
   /** The person has interrupted the turn. */

@@ -12,11 +12,16 @@ export async function callOf($: Engine, id: string) {
   return { session, id: `${id} ${Math.random().toString(36).slice(2)}`, attended: surfaces.length > 0 };
 }
 
-export async function runCore($: Engine, message: Message) {
+const DETACHED = 'event=$(cat); { printf %s "$event" | sh "$0" "$1"; } >/dev/null 2>&1 &';
+
+export async function runCore($: Engine, message: Message, { detached = false } = {}) {
   const [project, cwd] = await Promise.all([$.session.root(), $.session.cwd()]);
-  return $.process.run(["sh", `${$.plugin.root}/hooks/run-hook.sh`, "core"], {
-    stdin: JSON.stringify({ ...message, project, cwd }),
-  });
+  return $.process.run(
+    ["sh", ...(detached ? ["-c", DETACHED] : []), `${$.plugin.root}/hooks/run-hook.sh`, "core"],
+    {
+      stdin: JSON.stringify({ ...message, project, cwd }),
+    },
+  );
 }
 
 export function portsOf($: Engine, signal: AbortSignal): Ports {
@@ -24,13 +29,12 @@ export function portsOf($: Engine, signal: AbortSignal): Ports {
     async core(message) {
       try {
         const { exitCode, stdout, stderr } = await runCore($, message);
-        if (exitCode === 2 && stderr)
-          return { kind: "block", reason: "failure", message: stderr.trim(), unanswered: true };
+        if (exitCode === 2 && stderr) return { kind: "block", reason: "failure", message: stderr.trim() };
         const verdict = JSON.parse(stdout);
         if (exitCode === 0 && ["pass", "allow", "ask", "block"].includes(verdict.kind)) return verdict;
         throw new Error("its core gave no verdict");
       } catch (error) {
-        return { ...failure(error), unanswered: true };
+        return failure(error);
       }
     },
     ask: (question, options) => $.ui.ask(question, { header: "Delegation", options }),

@@ -6,7 +6,7 @@ import { followMessages, isAgentTool } from "./messages.js";
 import { recordUsage } from "./meter.js";
 import { admitted, announce, answerLocally, checkNewcomer, newcomers } from "./newcomers.js";
 import { callOf, portsOf, seesEveryRoute } from "./ports.js";
-import { checkCommand, refreshLaunchers, seemsToLaunch } from "./shell.js";
+import { checkCommand, mayLaunch, refreshLaunchers } from "./shell.js";
 
 const desk = createDesk();
 const messages = followMessages();
@@ -61,7 +61,7 @@ export function register(on: On): void {
     const verdict = await checkCommand($, desk, call, next.signal);
     return verdict.kind === "block" ? { decision: "deny" as const, reason: verdict.message } : own;
   }).catch(async (_, call, next) =>
-    seemsToLaunch(call.input.command) ? { decision: "deny", reason: broke(next.error) } : next(call),
+    mayLaunch(call.input.command) ? { decision: "deny", reason: broke(next.error) } : next(call),
   );
 
   on("turn.start", ($, turn, next) => {

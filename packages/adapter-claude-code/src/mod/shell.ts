@@ -1,14 +1,15 @@
-// Agents launched from the shell. A command that names no launcher never leaves Claude Code's process.
+// Agents launched from the shell. A command that launches none never leaves Claude Code's process.
 import { launchPattern } from "@gate/core";
-import type { Decided, Desk, Ports } from "./desk.js";
+import { findLaunches } from "@gate/node";
+import type { Decided, Desk } from "./desk.js";
 import type { Engine, ToolCheck } from "./engine.js";
 import { callOf, portsOf, runCore } from "./ports.js";
 
 const PASS = { kind: "pass" } as const;
-const QUOTED = /"(?:[^"\\]|\\.)*"|'[^']*'/gs;
 const PATIENCE = 3000;
 
-let pattern = launchPattern([]);
+let launchers: string[] = [];
+let pattern = launchPattern(launchers);
 let watched: { files: string[]; stamp: string } | undefined;
 let refreshing: Promise<void> | undefined;
 
@@ -30,28 +31,30 @@ export async function checkCommand(
 ): Promise<Decided> {
   if (id === undefined || command === undefined) return PASS;
   if (refreshing) await Promise.race([refreshing, $.clock.sleep(PATIENCE)]);
-  if (!pattern.test(command)) return PASS;
+  if (!mayLaunch(command)) return PASS;
 
   const call = await callOf($, id);
   const request = { step: "shell", ...call, route: tool, nested: agentId !== undefined, command } as const;
-  const ports = portsOf($, signal);
-  const core: Ports["core"] = async (message) => {
-    const verdict = await ports.core(message);
-    return message === request && verdict.unanswered && !seemsToLaunch(command) ? PASS : verdict;
-  };
-  return desk.admit({ ...ports, core }, { request, order: 0, siblingsDue: () => false });
+  return desk.admit(portsOf($, signal), { request, order: 0, siblingsDue: () => false });
 }
 
-/** The guess for when the core cannot parse the command: a name in a commit message launches nothing. */
-export function seemsToLaunch(command = ""): boolean {
-  return pattern.test(command.replace(QUOTED, ""));
+export function mayLaunch(command = ""): boolean {
+  if (!pattern.test(command)) return false;
+  try {
+    const { count, tampers } = findLaunches(command, launchers);
+    return count !== 0 || tampers;
+  } catch {
+    // The core refuses it, with the cause.
+    return true;
+  }
 }
 
 async function refresh($: Engine): Promise<void> {
   if (watched && watched.stamp === (await stampOf($, watched.files))) return;
   const reply = JSON.parse((await runCore($, { step: "watch" })).stdout);
-  if (typeof reply.pattern !== "string") return;
-  pattern = new RegExp(reply.pattern, "i");
+  if (!Array.isArray(reply.launchers)) return;
+  launchers = reply.launchers;
+  pattern = launchPattern(launchers);
   watched = { files: reply.files, stamp: await stampOf($, reply.files) };
 }
 
