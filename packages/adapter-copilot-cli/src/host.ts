@@ -40,7 +40,7 @@ export const host: Host<Reply | undefined> = {
       kind: "request",
       place,
       request: { session, id: inventCallId(), route: event.toolName, nested, ...children },
-      situation: situationOf(home, session, process.env.GATE_HOST_PID),
+      situation: await situationOf(home, session, process.env.GATE_HOST_PID),
     };
   },
 

@@ -1,9 +1,11 @@
 // The built hook, run as Copilot runs it.
 import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratch } from "../../../test/support.js";
 import { BUILT_PLUGIN } from "../dist/assets.js";
+import { situationOf } from "../dist/host/situation.js";
 import { usageIn } from "../dist/host/usage.js";
 import recorded from "./fixtures/task.1.0.102.json" with { type: "json" };
 
@@ -91,4 +93,12 @@ test.each([
     permissionDecision: "deny",
     permissionDecisionReason: expect.stringContaining(cause),
   });
+});
+
+test("a call that comes before the session's first events waits to learn the mode", async () => {
+  const home = scratch({ "session-state/s/workspace.yaml": "" });
+  const situation = situationOf(home, "s", undefined);
+  const assisted = '{}\n{"type":"session.permissions_changed","data":{"mode":"assisted"}}\n';
+  writeFileSync(join(home, "session-state/s/events.jsonl"), assisted);
+  expect(await situation).toMatchObject({ canAsk: "no" });
 });

@@ -1,4 +1,5 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Situation } from "@gate/core";
 import { type LaunchFlags, readLaunch, situationOfLaunch } from "@gate/node";
 import { eventsPath } from "../home.js";
@@ -14,15 +15,29 @@ const JUDGE = {
   remedy: "The user can choose another mode with /permissions",
 };
 
-export function situationOf(home: string, session: string, pid: string | undefined): Situation {
+const FIRST_WRITE_WITHIN = 3000;
+
+export async function situationOf(
+  home: string,
+  session: string,
+  pid: string | undefined,
+): Promise<Situation> {
   const situation = situationOfLaunch(readLaunch(pid), FLAGS);
-  const isJudged = situation.canAsk === "yes" && isAssisted(eventsPath(home, session));
+  const isJudged = situation.canAsk === "yes" && (await isAssisted(eventsPath(home, session)));
   return isJudged ? { ...situation, canAsk: "no", obstacle: JUDGE } : situation;
 }
 
 /** The mode can change at any time, and only the session's events record it. */
-function isAssisted(path: string): boolean {
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+async function isAssisted(path: string): Promise<boolean> {
+  const isWritten = () => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size > 0;
+  };
+  // A session's first events are written a moment after its first message, and a fast model calls before that.
+  const giveUp = Date.now() + FIRST_WRITE_WITHIN;
+  while (!isWritten() && existsSync(dirname(path)) && Date.now() < giveUp)
+    await new Promise((wake) => setTimeout(wake, 25));
+  if (!isWritten()) return false;
   const events = readFileSync(path);
   const start = events.lastIndexOf('\n{"type":"session.permissions_changed"');
   // 1.0.102 writes the first form, and its schema has the second.
