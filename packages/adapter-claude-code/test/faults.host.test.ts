@@ -9,7 +9,7 @@ import { breakMod, CURRENT, calls, escapes, gatedClaude, OLD, print, tamper } fr
 function pathWithoutNode() {
   const folder = join(scratch(), "bin");
   mkdirSync(folder);
-  for (const name of ["sh", "sleep"]) symlinkSync(`/bin/${name}`, join(folder, name));
+  for (const name of ["sh", "sleep", "cat"]) symlinkSync(`/bin/${name}`, join(folder, name));
   return folder;
 }
 

@@ -26,7 +26,7 @@ test("the report wraps to a narrow window, and has colour unless NO_COLOR is set
 test("with no runtime, try asks through an embedded agent", async () => {
   const { cwd, env } = await createBench(runtime, HERMES);
   const terminal = openTerminal(["PATH=", process.execPath, DOCTOR, "try"], { cwd, env });
-  expect(await terminal.waitFor("deny")).toMatch(
+  expect(await terminal.waitFor("Deny")).toMatch(
     /embedded agent[\s\S]*Start 3 subagents[\s\S]*3\. Audit the search index/,
   );
   terminal.press("Up", "Up", "Up", "Enter");
