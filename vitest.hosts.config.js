@@ -4,7 +4,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["{packages,apps}/*/test/**/*.host.test.ts", "test/examples/*.host.test.ts"],
-    maxWorkers: availableParallelism() + 1,
+    // More than the cores, since these tests spend much of their time waiting for a screen or a time-out.
+    maxWorkers: availableParallelism() + 2,
     setupFiles: ["test/setup.ts"],
     testTimeout: 300_000,
     hookTimeout: 300_000,
