@@ -5,7 +5,7 @@ import { readTree } from "@gate/node/setup";
 import { DIALOG_FILE, SERVER_FILE } from "./facts.js";
 
 /** The built package. The build puts `assets` beside this module, and gate-doctor's beside its bundle. */
-export const BUILT_PLUGIN = fileURLToPath(new URL("./assets/opencode", import.meta.url));
+const BUILT_PLUGIN = fileURLToPath(new URL("./assets/opencode", import.meta.url));
 
 /** The package's two halves, by their paths in OpenCode's `plugins` folder. */
 export function pluginFiles(): [string, Buffer][] {
