@@ -13,7 +13,7 @@ import { runtime } from "../../../packages/adapter-hermes/dist/doctor.js";
 import { HERMES } from "../../../packages/adapter-hermes/test/support.js";
 import { manifestOf, packages } from "../../../scripts/workspace.js";
 import { developerEnv, snapshot, succeed } from "../../../test/checkout.js";
-import { pinned, scratch, userEnv } from "../../../test/support.js";
+import { pinned, root, scratch, userEnv } from "../../../test/support.js";
 
 const POLICY = "ceiling: 7 # mine\n";
 
@@ -21,16 +21,18 @@ test("a new version reaches a user through npx and through `hermes plugins updat
   timeout: 900_000,
 }, async () => {
   const npmrc = await startRegistry();
-  const maintainer = { cwd: await snapshot(), env: developerEnv };
+  // The first build is the checkout's own, so it can come from that cache.
+  const env = { ...developerEnv, TURBO_CACHE_DIR: join(root, ".turbo/cache") };
+  const maintainer = { cwd: await snapshot(), env };
   const repositories = scratch();
   const publish = async () => {
-    await succeed("npm", ["run", "release"], { ...maintainer, env: { ...developerEnv, ...npmrc } });
+    await succeed("npm", ["run", "release"], { ...maintainer, env: { ...env, ...npmrc } });
     await succeed("npm", ["run", "release:repos", "--", repositories], maintainer);
     return manifestOf(join(maintainer.cwd, "apps/doctor")).version;
   };
   await succeed("npm", ["run", "build"], {
     ...maintainer,
-    env: { ...developerEnv, npm_config_offline: "true" },
+    env: { ...env, npm_config_offline: "true" },
   });
   const first = await publish();
 
