@@ -1,7 +1,8 @@
 // npm run release:repos -- FOLDER [RUNTIME...]
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { runtimes } from "./hosts.js";
 import { builtPlugin, writeRepository } from "./repositories.js";
+import { typedPath } from "./workspace.js";
 
 const [folder, ...named] = process.argv.slice(2);
 if (!folder || folder.startsWith("-") || named.some((id) => !runtimes.includes(id))) {
@@ -10,8 +11,7 @@ if (!folder || folder.startsWith("-") || named.some((id) => !runtimes.includes(i
 }
 
 for (const runtime of named.length > 0 ? named : runtimes) {
-  // npm runs scripts in the root, whichever folder the person is in.
-  const repository = join(resolve(process.env.INIT_CWD ?? "", folder), `gate-${runtime}`);
+  const repository = join(typedPath(folder), `gate-${runtime}`);
   const plugin = builtPlugin(runtime);
   try {
     console.log(

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = dirname(dirname(fileURLToPath(import.meta.url)));
@@ -12,6 +12,11 @@ export const packages = ["packages", "apps"]
 
 export function manifestOf(folder) {
   return JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+}
+
+/** A path as a person typed it. npm runs scripts in the root, whichever folder they are in. */
+export function typedPath(path) {
+  return resolve(process.env.INIT_CWD ?? "", path);
 }
 
 /** Runs a command in the workspace, and exits with its status if it fails. */

@@ -12,8 +12,7 @@ const manifests = packages.map(manifestOf);
 
 test("every package passes publint and are-the-types-wrong, and imports and type-checks elsewhere", async () => {
   const packed = scratch();
-  const pack = ["scripts/pnpm.js", "--recursive", "--filter=!gate", "pack", `--pack-destination=${packed}`];
-  await succeed(process.execPath, pack, { cwd: root, env: developerEnv });
+  await succeed("npm", ["run", "release:pack", "--", packed], { cwd: root, env: developerEnv });
   const tarballs = readdirSync(packed).map((name) => join(packed, name));
   expect(tarballs).toHaveLength(packages.length);
   for (const tarball of tarballs) {
