@@ -1,7 +1,7 @@
 import type { AllowReason, AskReason, BlockReason } from "./decide.js";
 import { DAY, HOUR } from "./duration.js";
 import type { Call, Grant, Outcome, Usage } from "./request.js";
-import { applyEntry, type Entry, emptyTally, type Tally } from "./tally.js";
+import { ageBetween, applyEntry, type Entry, emptyTally, type Tally } from "./tally.js";
 
 /** `profile` holds `always` and recent usage, `daily` the claims of all sessions, and each session has its own. */
 export type Book = "profile" | "daily" | `session:${string}`;
@@ -45,12 +45,12 @@ export interface Store {
  */
 export function createMemoryStore(now: () => number = Date.now): Store {
   const books = new Map<Book, { tally: Tally; usedAt: number; keepFor: number }>();
-  // The store's own time. A long gap counts for little, since it may be a clock that will jump back.
+  // The store's own time, which a jump of the clock hardly moves.
   let [at, seenAt, sweptAt] = [0, now(), 0];
 
   function open(book: Book) {
     const time = now();
-    at += Math.min(Math.max(time - seenAt, 0), HOUR);
+    at += ageBetween(seenAt, time);
     seenAt = time;
     if (at - sweptAt > HOUR) {
       sweptAt = at;

@@ -57,8 +57,11 @@ export interface Tally {
 }
 
 const RECENT_CHILDREN = 20;
-// A longer gap between two claims may be a clock that jumped, and that will jump back.
-const LONGEST_GAP = HOUR;
+
+/** How much older a record grows between two dates. A long gap may be a clock that will jump back. */
+export function ageBetween(from: number, to: number): number {
+  return Math.min(Math.max(to - from, 0), HOUR);
+}
 
 /** The tally of a book with no entries. */
 export function emptyTally(): Tally {
@@ -114,7 +117,7 @@ function hold(tally: Tally, claim: Claim): void {
   const earlier = findClaim(tally, claim.id);
   if (earlier) release(tally, earlier);
   const last = tally.clock ?? { at: claim.at, age: 0 };
-  const age = last.age + Math.min(Math.max(claim.at - last.at, 0), LONGEST_GAP);
+  const age = last.age + ageBetween(last.at, claim.at);
   tally.clock = { at: claim.at, age };
   while (tally.claims[0] && isOutlived(tally.claims[0], claim.at, age)) tally.claims.shift();
   const started = claim.expires === undefined ? tally.revision : undefined;
