@@ -1,5 +1,5 @@
 // The registry's test in apps/doctor installs and updates with Hermes's own plugin command.
-import { cpSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createBench } from "@gate/harness/testing";
 import { expect, test } from "vitest";
@@ -22,4 +22,8 @@ test("a folder that is copied by hand gates, and so does the next version copied
   expect((await bench.run(["plugins", "list", "--json", "--no-bundled"])).stdout).toContain(NEXT_VERSION);
   expect(bench.decisions()).toMatchObject([{ decision: "block" }, { decision: "block" }]);
   expect(bench.model.started()).toEqual([]);
+
+  rmSync(join(bench.home, "plugins/delegation-gate"), { recursive: true });
+  await bench.headless(bench.delegating(1));
+  expect(bench.model.started()).toHaveLength(1);
 });
